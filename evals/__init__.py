@@ -1,0 +1,1 @@
+"""Reading, sanitizing and scoring conversations, in plain Python."""
