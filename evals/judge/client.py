@@ -1,0 +1,125 @@
+"""Asking a judge: within its concurrency, patient with the transport, once for each verdict."""
+
+import asyncio
+import random
+import time
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from evals.judge import context
+from evals.judge.completion import Completion
+from evals.judge.dialect import Dialect
+from evals.judge.endpoint import Endpoint
+from evals.judge.errors import TOO_LONG, JudgeError, TransientError, http_error
+from evals.judge.question import Answer, Question, object_schema
+from evals.judge.settings import JudgeSettings
+from evals.result import Trouble, Usage
+
+FIRST_BACKOFF = 0.5
+LONGEST_WAIT = 60
+PING_TIMEOUT = 30
+
+_PING = Question(
+    name="ping",
+    prompt='This is a connection test. Reply with this JSON and nothing else: {"ok": true}',
+    schema=object_schema(ok={"type": "boolean"}),
+)
+
+
+@dataclass
+class _Call:
+    """What one question has cost so far, however it ends."""
+
+    dialect: Dialect
+    started: float = field(default_factory=time.monotonic)
+    retries: int = 0
+    completion: Completion | None = None
+
+    def usage(self) -> Usage:
+        seconds = time.monotonic() - self.started
+        if self.completion is None:
+            return Usage(retries=self.retries, seconds=seconds)
+        return Usage(
+            prompt_tokens=self.completion.prompt_tokens,
+            completion_tokens=self.completion.completion_tokens,
+            retries=self.retries,
+            seconds=seconds,
+            parameters=self.dialect.parameters,
+        )
+
+
+class JudgeClient:
+    """Use it as `async with JudgeClient(settings) as client`, from any number of tasks."""
+
+    def __init__(self, settings: JudgeSettings, *, retries: int = 4) -> None:
+        self.settings = settings
+        self._retries = retries
+        self._slots = asyncio.Semaphore(settings.concurrency)
+        self._dialect = Dialect(context.reply_limit(settings.context_tokens))
+
+    async def __aenter__(self) -> Self:
+        self._endpoint = Endpoint(self.settings)
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self._endpoint.close()
+
+    async def ask(self, question: Question) -> Answer:
+        """The judge's JSON answer, or a JudgeError. Either says what was spent."""
+        limit = self.settings.context_tokens
+        if limit and context.fewest_tokens(question.prompt) > limit:
+            raise JudgeError(Trouble.TOO_LONG, TOO_LONG)
+        # The slot is held while backing off, so that a struggling judge gets fewer requests.
+        async with self._slots:
+            call = _Call(self._dialect)
+            try:
+                return Answer(await self._answer(question, call), call.usage())
+            except JudgeError as error:
+                raise JudgeError(error.trouble, str(error), call.usage()) from None
+
+    async def _answer(self, question: Question, call: _Call) -> dict[str, Any]:
+        while call.completion is None:
+            try:
+                call.completion = await self._complete(question, call)
+            except TransientError as error:
+                wait = error.retry_after
+                if wait is None:
+                    wait = FIRST_BACKOFF * 2**call.retries * random.uniform(0.5, 1)
+                if call.retries == self._retries or wait > LONGEST_WAIT:
+                    raise
+                call.retries += 1
+                await asyncio.sleep(wait)
+        if await self._was_cut(question.prompt, call.completion):
+            raise JudgeError(Trouble.TOO_LONG, TOO_LONG)
+        return call.completion.answer(question.schema)
+
+    async def _complete(self, question: Question, call: _Call) -> Completion:
+        while True:
+            request = call.dialect.request(self.settings.model, question)
+            response = await self._endpoint.complete(request)
+            if response.status == 200:
+                self._dialect = call.dialect
+                return Completion.read(response.body)
+            plainer = response.status in (400, 422) and call.dialect.without(response.body)
+            if not plainer:
+                raise http_error(response.status, response.headers, response.body)
+            call.dialect = plainer
+
+    async def _was_cut(self, prompt: str, completion: Completion) -> bool:
+        limit = self.settings.context_tokens
+        if completion.system_fingerprint == "fp_ollama":
+            # Asked each time: Ollama caps the context at the model's own, and may reload it.
+            limit = await self._endpoint.ollama_context() or limit
+        read, written = completion.prompt_tokens, completion.completion_tokens
+        return context.was_cut(prompt, read=read, written=written, context_tokens=limit)
+
+
+async def ping(settings: JudgeSettings) -> str | None:
+    """None if the judge answers a small question by schema, and otherwise what is wrong."""
+    quick = settings.model_copy(update={"timeout": min(settings.timeout, PING_TIMEOUT)})
+    try:
+        async with JudgeClient(quick, retries=0) as client:
+            await client.ask(_PING)
+    except JudgeError as error:
+        return str(error)
+    return None

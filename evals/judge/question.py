@@ -1,0 +1,31 @@
+"""What is put to a judge, and what comes back."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from evals.result import Usage
+
+Schema = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Question:
+    name: str
+    prompt: str  # It describes the JSON too, for providers that take no schema.
+    schema: Schema
+
+
+@dataclass(frozen=True)
+class Answer:
+    data: dict[str, Any]  # Unchecked: a provider may accept a schema and then ignore it.
+    usage: Usage
+
+
+def object_schema(**properties: Schema) -> Schema:
+    """An object as strict mode wants it: every property required, and no others."""
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }

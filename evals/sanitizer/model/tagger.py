@@ -1,0 +1,46 @@
+"""Runs the model on one text at a time, so that no text's result depends on another's."""
+
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import onnxruntime  # type: ignore[import-untyped]
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+_WINDOW = 128  # Tokens. Attention costs its square, and a name needs less context than this.
+_OVERLAP = 24
+_PERSON = re.compile(r"(?i)(.-)?(per|person|name|(first|given|middle|last|sur|family)_?name)")
+
+
+class Tagger:
+    def __init__(self, folder: Path) -> None:
+        labels = json.loads((folder / "config.json").read_bytes()).get("id2label", {})
+        self._person = [int(index) for index, label in labels.items() if _PERSON.fullmatch(label)]
+        self._outside = [int(index) for index, label in labels.items() if label == "O"]
+        if not self._person:
+            raise ValueError("it has no label for people, such as B-PER")
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.enable_truncation(_WINDOW, stride=_OVERLAP)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(
+            folder / "model.onnx", options, providers=["CPUExecutionProvider"]
+        )
+
+    def is_one_token(self, word: str) -> bool:
+        """Was the word, in exactly this case, common in the text that the model learnt from?"""
+        return len(self._tokenizer.encode(f" {word}", add_special_tokens=False)) == 1
+
+    def tag(self, text: str) -> NDArray[np.float32]:
+        """For each character, the chance that it is in a person's name, and in any name at all."""
+        chances = np.zeros((len(text), 2), np.float32)
+        encoding = self._tokenizer.encode(text)
+        for window in [encoding, *encoding.overflowing]:
+            (labels,) = self._session.run(None, {"ids": np.array(window.ids, np.int64)})
+            person = labels[:, self._person].sum(axis=1)
+            named = 1 - labels[:, self._outside].sum(axis=1)
+            for (start, end), row in zip(window.offsets, np.c_[person, named], strict=True):
+                np.maximum(chances[start:end], row, out=chances[start:end])
+        return chances

@@ -1,0 +1,51 @@
+"""What Turnmark's commands share: exit statuses, refusals and a progress line."""
+
+import sys
+import time
+from collections.abc import Callable
+from enum import IntEnum
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.management.base import BaseCommand, CommandError
+from tqdm import tqdm
+
+from portal.work.progress import Progress
+from portal.work.waiting import POLL_SECONDS, standing_in
+
+
+class Exit(IntEnum):
+    PASSED = 0
+    FAILED = 1
+    BAD_USAGE = 2
+    UNSCORED = 3
+
+
+class TurnmarkCommand(BaseCommand):
+    requires_system_checks = []
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        self.stderr.style_func = None  # Standard error carries messages too, not only errors.
+        try:
+            return super().execute(*args, **options)
+        except ValidationError as error:
+            self.stderr.write("\n".join(error.messages))
+        except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
+            self.stderr.write(f"{error.filename}: {error.strerror}.")
+        except CommandError as error:
+            self.stderr.write(str(error))
+        sys.exit(Exit.BAD_USAGE)
+
+    def wait(
+        self, title: str, poll: Callable[[], Progress | None], cancel: Callable[[], object]
+    ) -> None:
+        """Show progress until `poll` gives None. Ctrl-C cancels the work."""
+        with standing_in(), tqdm(desc=title, leave=False, disable=None, unit="") as bar:
+            try:
+                while progress := poll():
+                    bar.total = progress.total
+                    bar.update(progress.done - bar.n)
+                    time.sleep(POLL_SECONDS)
+            except KeyboardInterrupt:
+                cancel()
+                raise

@@ -1,0 +1,1 @@
+"""Installs and supervises what a deployment would otherwise have to provide."""

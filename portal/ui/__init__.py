@@ -1,0 +1,1 @@
+"""What every page shares: form layout, icons, paging and security headers."""

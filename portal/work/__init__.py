@@ -1,0 +1,1 @@
+"""Background work: PostgreSQL owns it, RQ delivers it."""
