@@ -1,7 +1,7 @@
 """From a file's bytes to its conversations."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
 from evals.conversation import RawConversation
@@ -10,7 +10,15 @@ from evals.readers.messages import read_messages
 from evals.readers.outcomes import Found, Rejection, UnreadableError
 
 
-def read(file: BinaryIO, choices: Choices = Choices()) -> Iterator[Found | Rejection]:  # noqa: B008
+def read(
+    files: Sequence[BinaryIO],
+    choices: Choices = Choices(),  # noqa: B008
+) -> Iterator[Found | Rejection]:
+    for file in files:
+        yield from _read(file)
+
+
+def _read(file: BinaryIO) -> Iterator[Found | Rejection]:
     data = file.read()
     try:
         whole = json.loads(data)
