@@ -1,0 +1,112 @@
+"""`turnmark`, `manage.py` and `python -m portal`: Django's commands, with what each one needs."""
+
+import contextlib
+import difflib
+import logging
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from importlib.metadata import version
+
+import django
+from django.core.management import get_commands, load_command_class
+from django.db import connections
+
+from portal import environment
+from portal.embedded import schema, services
+from portal.environment import SetupError
+
+logger = logging.getLogger(__name__)
+
+BAD_SETUP = 2
+# `serve` starts the services itself, once it knows that its port is free.
+WITHOUT_SERVICES = {"check", "diffsettings", "findstatic", "prepare", "sanitize", "serve"}
+WITHOUT_MIGRATING = {"dbshell", "makemigrations", "migrate", "showmigrations", "sqlmigrate"}
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings"
+    try:
+        _dispatch(sys.argv[1:])
+    except SetupError as error:
+        print(error, file=sys.stderr)
+        sys.exit(BAD_SETUP)
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+    except BrokenPipeError:  # As in `turnmark sanitize FILE | head`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(128 + signal.SIGPIPE)
+
+
+def _dispatch(arguments: list[str]) -> None:
+    django.setup()
+    match arguments:
+        case [] | ["help" | "--help" | "-h"]:
+            print(_overview())
+        case ["version" | "--version"]:
+            print(version("turnmark"))
+        case ["help", name, *rest]:
+            _run(name, [*rest, "--help"])
+        case [name, *rest]:
+            _run(name, rest)
+
+
+def _run(name: str, arguments: list[str]) -> None:
+    commands = get_commands()
+    if name not in commands:
+        guesses = difflib.get_close_matches(name, commands, n=1)
+        advice = f"Did you mean {guesses[0]}?" if guesses else "See: turnmark --help"
+        raise SetupError(f"There is no command named {name}. {advice}")
+    command = load_command_class(commands[name], name)
+    # Help and bad usage end here, before anything is downloaded or started.
+    command._called_from_command_line = True  # type: ignore[attr-defined]
+    options = command.create_parser("turnmark", name).parse_args(arguments)
+    with _provisions(name):
+        try:
+            command.run_from_argv(["turnmark", name, *arguments])
+        except (SetupError, BrokenPipeError):
+            raise
+        except Exception:
+            if options.traceback or name not in _own_commands():
+                raise
+            # Python would print the message, which may quote raw text, and exit as a failed rubric.
+            logger.exception("%s broke. To see the error's message, add --traceback.", name)
+            sys.exit(BAD_SETUP)
+
+
+@contextlib.contextmanager
+def _provisions(name: str) -> Iterator[None]:
+    if name in WITHOUT_SERVICES:
+        yield
+        return
+    environment.secret_key()
+    with services.running():
+        try:
+            if name not in WITHOUT_MIGRATING:
+                schema.migrate() if environment.database_is_embedded() else schema.require_current()
+            yield
+        finally:
+            connections.close_all()
+
+
+def _own_commands() -> dict[str, str]:
+    return {name: app for name, app in get_commands().items() if app.startswith("portal.")}
+
+
+def _overview() -> str:
+    commands = sorted(_own_commands().items(), key=lambda item: (item[0] != "serve", item[0]))
+    summaries = [
+        f"  {name:<10} {load_command_class(app, name).help.splitlines()[0]}"
+        for name, app in commands
+    ]
+    return "\n".join(
+        [
+            "Usage: turnmark COMMAND [OPTIONS]",
+            "",
+            *summaries,
+            "",
+            "`turnmark COMMAND --help` describes one. Django's commands work too, such as",
+            "`migrate`, `changepassword` and `shell`.",
+        ]
+    )

@@ -1,0 +1,45 @@
+"""Brings the database's tables up to date, or says why they cannot be used."""
+
+import sys
+
+from django.core.management import call_command
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+
+from portal.environment import SetupError
+
+MIGRATION_LOCK = int.from_bytes(b"turnmark")
+
+
+def migrate() -> None:
+    """Apply whatever is missing. Processes that start together take turns."""
+    _connect()
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+        if _is_behind():
+            print("Updating the database...", file=sys.stderr)
+            call_command("migrate", interactive=False, verbosity=0)
+    finally:
+        connection.close()  # Releases the lock.
+
+
+def require_current() -> None:
+    _connect()
+    if _is_behind():
+        raise SetupError("The database's tables are missing or out of date. Run: turnmark migrate")
+
+
+def _connect() -> None:
+    try:
+        connection.ensure_connection()
+    except OperationalError as error:
+        raise SetupError(
+            f"Cannot reach PostgreSQL: {str(error).strip()}\n"
+            "Check DATABASE_URL, or unset it to use the embedded database."
+        ) from error
+
+
+def _is_behind() -> bool:
+    executor = MigrationExecutor(connection)
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
