@@ -2,6 +2,7 @@
 
 import os
 
-# Both libraries read these when they are first imported.
+# The libraries read these when they are first imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+os.environ["TOKENIZERS_PARALLELISM"] = "false"
