@@ -14,7 +14,7 @@ from django.core.management import get_commands, load_command_class
 from django.db import connections
 
 from portal import environment
-from portal.embedded import schema, services
+from portal.embedded import backends, services
 from portal.environment import SetupError
 
 logger = logging.getLogger(__name__)
@@ -84,7 +84,11 @@ def _provisions(name: str) -> Iterator[None]:
     with services.running():
         try:
             if name not in WITHOUT_MIGRATING:
-                schema.migrate() if environment.database_is_embedded() else schema.require_current()
+                if environment.database_is_embedded():
+                    backends.migrate()
+                else:
+                    backends.require_tables()
+                backends.require_redis()
             yield
         finally:
             connections.close_all()

@@ -1,11 +1,13 @@
-"""Brings the database's tables up to date, or says why they cannot be used."""
+"""Makes PostgreSQL and Redis fit for use, or says why they are not."""
 
 import sys
 
+import redis
 from django.core.management import call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
+from portal import environment
 from portal.environment import SetupError
 
 MIGRATION_LOCK = int.from_bytes(b"turnmark")
@@ -24,10 +26,20 @@ def migrate() -> None:
         connection.close()  # Releases the lock.
 
 
-def require_current() -> None:
+def require_tables() -> None:
     _connect()
     if _is_behind():
         raise SetupError("The database's tables are missing or out of date. Run: turnmark migrate")
+
+
+def require_redis() -> None:
+    try:
+        with redis.Redis.from_url(environment.redis_url(), socket_timeout=10) as server:
+            server.ping()
+    except (redis.RedisError, ValueError) as error:
+        raise SetupError(
+            f"Cannot reach Redis: {error}\nCheck REDIS_URL, or unset it to use the embedded Valkey."
+        ) from error
 
 
 def _connect() -> None:

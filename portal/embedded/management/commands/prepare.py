@@ -1,0 +1,35 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+from tqdm import tqdm
+
+from portal.console import TurnmarkCommand
+from portal.embedded import local_judge, services
+from portal.transcripts.sanitizing import load_sanitizer
+
+
+class Command(TurnmarkCommand):
+    help = "Download programs and models now, rather than on first use."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "--local-judge",
+            nargs="?",
+            const=local_judge.default_model(),
+            metavar="MODEL",
+            help="also install this model for the local judge: a Hugging Face name, a folder or "
+            "a GGUF file (default: TURNMARK_LOCAL_MODEL, or else the recommended one)",
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        services.download()
+        load_sanitizer()
+        if model := options["local_judge"]:
+            with tqdm(desc=model, unit="B", unit_scale=True, leave=False, disable=None) as bar:
+
+                def show(done: int, total: int) -> None:
+                    bar.total = total
+                    bar.update(done - bar.n)
+
+                local_judge.install(model, show)
+        self.stderr.write("Everything is downloaded.")

@@ -1,0 +1,42 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+from django.db import connection
+
+from portal import environment
+from portal.accounts.actions import invite_first_administrator
+from portal.console import TurnmarkCommand
+from portal.embedded import backends, process, services, supervisor, web
+from portal.work.models import Queue
+
+MOST_BULK_WORKERS = 8  # Each holds its own copy of the sanitizer's model.
+
+
+class Command(TurnmarkCommand):
+    help = "Run everything: the database, the queue, the workers and the web server."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        web.add_arguments(parser)
+
+    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        environment.secret_key()
+        with supervisor.until_stopped(), web.listen(host, port) as listener, services.running():
+            backends.require_redis()
+            backends.migrate()
+            invitation = invite_first_administrator()
+            connection.close()
+            server, workers = web.server(listener), _workers()
+            with supervisor.started([server, *workers]):
+                web.wait_for_answer(listener, server)
+                print(*web.greeting(listener, invitation), sep="\n", flush=True)
+                supervisor.keep_alive([server, *workers])
+
+
+def _workers() -> list[supervisor.Child]:
+    bulk = min(max(process.cores(), 2), MOST_BULK_WORKERS)
+    return [
+        supervisor.Child(
+            f"A worker ({queue})", process.python("portal", "worker", "--queue", queue)
+        )
+        for queue in [Queue.INTERACTIVE.value, *[Queue.BULK.value] * bulk]
+    ]
