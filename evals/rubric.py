@@ -56,3 +56,14 @@ rubric_adapter: TypeAdapter[Rubric] = TypeAdapter(
         ),
     ]
 )
+
+DEFAULT_KIND = "conversational_geval"
+KINDS: dict[str, type[Rubric]] = {
+    DEFAULT_KIND: GEvalRubric,
+    "must_say": PhraseRubric,
+    "must_not_say": PhraseRubric,
+}
+
+
+def explain(problem: Any) -> str:
+    return f"{problem['loc'][0] if problem['loc'] else 'it'}: {problem['msg']}"
