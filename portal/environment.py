@@ -74,7 +74,8 @@ def public_url() -> str | None:
         parts = urlsplit(url)
         extras = parts.username or parts.path or parts.query or parts.fragment
         if parts.scheme in {"http", "https"} and parts.hostname and parts.port != 0 and not extras:
-            return f"{parts.scheme}://{parts.netloc.lower()}"
+            usual_port = ":443" if parts.scheme == "https" else ":80"  # Browsers leave it out.
+            return f"{parts.scheme}://{parts.netloc.lower().removesuffix(usual_port)}"
     raise SetupError(
         "TURNMARK_PUBLIC_URL must be an address with no path, such as "
         "https://turnmark.example.com or http://192.168.1.20:8000."
@@ -91,15 +92,27 @@ def redis_is_embedded() -> bool:
 
 def database_url() -> str:
     if not database_is_embedded():
-        return os.environ["DATABASE_URL"]
+        return _own_server("DATABASE_URL", "postgresql://user:password@host:5432/name", "postgres")
     host = quote(str(socket_dir("postgres") / "cluster"), safe="")
     return f"postgresql://turnmark@{host}:5432/turnmark"
 
 
 def redis_url() -> str:
     if not redis_is_embedded():
-        return os.environ["REDIS_URL"]
+        return _own_server("REDIS_URL", "redis://:password@host:6379/0", "rediss", "unix")
     return f"unix://{quote(str(socket_dir('valkey') / 'socket'))}?db=0"
+
+
+def _own_server(setting: str, example: str, *other_schemes: str) -> str:
+    url = os.environ[setting].strip()
+    with contextlib.suppress(ValueError):
+        parts = urlsplit(url)
+        if parts.scheme in {urlsplit(example).scheme, *other_schemes} and parts.port != 0:
+            return url
+    # The value is not shown, because it may hold a password.
+    raise SetupError(
+        f"{setting} must look like {example}, with any / ? # or @ in the password percent-encoded."
+    )
 
 
 def socket_dir(service: str) -> Path:

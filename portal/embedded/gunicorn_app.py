@@ -31,7 +31,7 @@ class RequestlessFormatter(DiscreetFormatter):
         return super().formatMessage(record)
 
 
-class Server(BaseApplication):  # type: ignore[misc]
+class Server(BaseApplication):
     def load_config(self) -> None:
         for name, value in (OPTIONS | {"bind": f"fd://{sys.argv[1]}"}).items():
             self.cfg.set(name, value)

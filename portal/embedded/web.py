@@ -76,7 +76,8 @@ def greeting(listener: socket.socket, invitation: str | None) -> Iterator[str]:
             "--host 0.0.0.0, or run `make serve HOST=0.0.0.0`."
         )
     if invitation:
-        yield f"To create the first administrator, open this link. It works once.\n{url}{invitation}"
+        yield "To create the first administrator, open this link. It works once."
+        yield url + invitation
 
 
 def _host(listener: socket.socket) -> str:

@@ -17,7 +17,7 @@ RECOMMENDED = Suggestion(
 )
 SMALL = Suggestion(
     "HuggingFaceTB/SmolLM2-135M-Instruct",
-    0,
+    271_170_520,
     "Only for trying the flow. It cannot judge: its scores say nothing about a conversation.",
 )
 
