@@ -30,14 +30,11 @@ class File:
 
 def list_files(model: HubModel) -> list[File]:
     with _explained(model):
-        api = huggingface_hub.HfApi()
-        info = api.model_info(model.repository, timeout=TIMEOUT_SECONDS)
+        info = huggingface_hub.HfApi().model_info(model.repository, timeout=TIMEOUT_SECONDS)
         names = [sibling.rfilename for sibling in info.siblings or []]
         files = []
         for name in choose_files(model.repository, names, model.variant):
-            url = huggingface_hub.hf_hub_url(
-                model.repository, name, revision=info.sha, endpoint=api.endpoint
-            )
+            url = huggingface_hub.hf_hub_url(model.repository, name, revision=info.sha)
             size = huggingface_hub.get_hf_file_metadata(url, timeout=TIMEOUT_SECONDS).size
             files.append(File(name, url, size or 0, info.sha or "main"))
         return files

@@ -94,7 +94,7 @@ def _import(key: str, files: list[Path], working: Callable[[], None]) -> None:
             working()
         try:
             # Ollama imports some models that it cannot load, or that cannot write.
-            options = {"num_predict": 1, "num_ctx": 2048}
+            options = {"num_predict": 1, "num_ctx": 2048, "num_thread": ollama.threads()}
             ollama.ask("generate", json={"model": key, "prompt": "Hello", "options": options})
         except ollama.RefusalError:
             ollama.ask("delete", "DELETE", json={"model": key})

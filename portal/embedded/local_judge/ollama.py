@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import httpx
+import psutil
 
 from portal import environment
-from portal.embedded import shared
+from portal.embedded import process, shared
 from portal.embedded.keeper import Launch
 from portal.embedded.local_judge.errors import LocalJudgeError
 from portal.embedded.local_judge.sources import store
@@ -41,6 +42,11 @@ def url() -> str:
 
 def models() -> Path:
     return store() / "models"
+
+
+def threads() -> int:
+    """Leave a core free: the threads spin for each other, so one that must share stalls all."""
+    return max(1, min(psutil.cpu_count(logical=False) or 1, process.cores() - 1))
 
 
 def call(path: str, method: str = "POST", **request: Any) -> Iterator[dict[str, Any]]:

@@ -48,11 +48,12 @@ def _load(key: str, tokens: int) -> Endpoint:
     trained_for = facts.get(f"{facts['general.architecture']}.context_length", CONTEXTS[-1])
     context = min(next((size for size in CONTEXTS if size >= tokens), CONTEXTS[-1]), trained_for)
     # Requests to /v1 cannot set a context, so each size is a model that shares the same weights.
-    name = f"{key}:{context}"
+    parameters = {"num_ctx": context, "num_thread": ollama.threads()}
+    name = f"{key}:{context}-{parameters['num_thread']}"
     try:
         ollama.ask("show", json={"model": name})
     except ollama.RefusalError:
-        ollama.ask("create", json={"model": name, "from": key, "parameters": {"num_ctx": context}})
+        ollama.ask("create", json={"model": name, "from": key, "parameters": parameters})
     ollama.ask("generate", json={"model": name})
     return Endpoint(f"{ollama.url()}/v1", name, context)
 
