@@ -1,59 +1,108 @@
 """The sanitizer: the only way from a raw conversation to one that may be stored."""
 
-import re
+import time
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Self
 
-from evals.conversation import RawConversation
+from evals.conversation import Conversation, RawConversation
+from evals.sanitizer.detect.detector import Detector, Finding
+from evals.sanitizer.detect.numbers import Numbers
+from evals.sanitizer.detect.people import People
 from evals.sanitizer.fields import Fields, Form
+from evals.sanitizer.language import Languages
 from evals.sanitizer.model.store import DEFAULT_MODEL, prepared
 from evals.sanitizer.model.tagger import Tagger
-from evals.sanitizer.numbers import Numbers
 from evals.sanitizer.outcome import ModelUnavailableError, Refusal, Sanitized
-from evals.sanitizer.phrases import fold
-from evals.sanitizer.placeholders import PLACEHOLDER, Kind, Numbering
+from evals.sanitizer.placeholders import Numbering
 from evals.sanitizer.policy import Policy
-from evals.sanitizer.reading import read, splice
-from evals.sanitizer.spans import LIKELY, Span, merge
+from evals.sanitizer.replacing import Replacer
+from evals.sanitizer.rulings import Rulings, SlowPatternError
+from evals.sanitizer.spans import LIKELY
+
+LONGEST_CONVERSATION = 2_000_000  # Characters, in all its strings together.
+_PASSES = 8
+# Processor time, so that a busy machine refuses nothing.
+_SECONDS, _SECONDS_A_CHARACTER = 20.0, 0.001
 
 
 class Sanitizer:
-    def __init__(self, tagger: Tagger) -> None:
-        self._tagger = tagger
+    def __init__(self, tagger: Tagger, languages: Languages) -> None:
+        self._languages = languages
         self._numbers = Numbers()
+        self._people = People(tagger, reads_unspaced=languages.covered != {"en"})
 
     @classmethod
     def load(
         cls, *, cache_dir: Path, model: str | None = None, languages: Collection[str] | None = None
     ) -> Self:
+        """`model` is a hub name or a folder, and `languages` are those that it covers, as "en"."""
+        model = model or DEFAULT_MODEL
         try:
-            return cls(Tagger(prepared(model or DEFAULT_MODEL, cache_dir)))
-        except Exception as error:
-            raise ModelUnavailableError(f"The name model cannot be loaded: {error}") from error
+            tagger = Tagger(prepared(model, cache_dir))
+        except Exception as error:  # The hub, tokenizers and ONNX share no class of error.
+            raise ModelUnavailableError(
+                f"The name model {model} cannot be loaded, so nothing can be sanitized. Check that "
+                f"huggingface.co can be reached and that {cache_dir} can be written to, or set "
+                "TURNMARK_NER_MODEL to a folder with a token classifier's config.json, "
+                f"model.safetensors and tokenizer. The cause: {error}"
+            ) from error
+        return cls(tagger, Languages(languages or ()))
 
     def sanitize(
         self, raws: Sequence[RawConversation], policy: Policy
     ) -> list[Sanitized | Refusal]:
-        return [self._sanitize(raw, policy) for raw in raws]
+        """One outcome for each conversation, in order, and the same in any batch."""
+        detector, rulings = Detector(self._numbers, self._people), Rulings(policy)
+        outcomes: list[Sanitized | Refusal] = []
+        for raw in raws:
+            try:
+                outcomes.append(self._sanitize(raw, detector, rulings))
+            except SlowPatternError as error:
+                cause = f"The policy's pattern {error} took too long. Simplify it."
+                outcomes.append(Refusal(cause=cause))
+            except TimeoutError:
+                outcomes.append(Refusal(cause="Sanitizing took too long."))
+            except Exception as error:  # Its message and traceback may quote the conversation.
+                outcomes.append(Refusal(cause=f"Sanitizing failed ({type(error).__name__})."))
+        return outcomes
 
-    def _sanitize(self, raw: RawConversation, policy: Policy) -> Sanitized:
+    def _sanitize(
+        self, raw: RawConversation, detector: Detector, rulings: Rulings
+    ) -> Sanitized | Refusal:
         fields = Fields(raw)
-        numbering = Numbering(field.text for field in fields.all)
-        for field in fields.all:
-            reading = read(field.text)
-            text = PLACEHOLDER.sub(lambda found: " " * len(found[0]), reading.text)
-            spans = list(self._numbers.find(text))
-            for found in re.finditer(r"[\w.+-]{1,64}@[\w.-]*\w", text):
-                spans.append(Span(*found.span(), Kind.EMAIL, LIKELY))
-            if field.form in (Form.MESSAGE, Form.VALUE) and text != text.lower():
-                chances = self._tagger.tag(text)[:, 0]
-                for found in re.finditer(r"\w+", text):
-                    if chances[found.start()] > LIKELY:
-                        spans.append(Span(*found.span(), Kind.PERSON, LIKELY))
-            edits = [
-                (*reading.locate(start, end), numbering.placeholder(kind, fold(text[start:end])))
-                for start, end, kind, _ in merge(s for s in spans if s.kind in policy.kinds)
-            ]
-            field.text = splice(field.text, edits)
-        return Sanitized(conversation=fields.assemble(), doubt=0, uncovered_language=False)
+        size = sum(len(field.text) + 1 for field in fields.all)
+        if size > LONGEST_CONVERSATION:
+            limit = f"{LONGEST_CONVERSATION:,} characters"
+            return Refusal(cause=f"The conversation has more than {limit}. Split it.")
+        deadline = time.thread_time() + _SECONDS + _SECONDS_A_CHARACTER * size
+
+        def check_time() -> None:
+            if time.thread_time() > deadline:
+                raise TimeoutError
+
+        replacer = Replacer(Numbering(field.text for field in fields.all))
+        # A replacement changes what its neighbours look like. Going on until a pass finds nothing
+        # is what makes sanitizing twice the same as sanitizing once.
+        for _ in range(_PASSES):
+            findings = detector.find(fields.all, check_time)
+            changed = replacer.replace([(each, rulings.apply(each)) for each in findings])
+            conversation = fields.assemble()
+            if not changed:
+                return self._outcome(conversation, findings, replacer.guesses)
+            fields = Fields(conversation)
+        return Refusal(cause="Each pass over the conversation found more to remove.")
+
+    def _outcome(
+        self, conversation: Conversation, findings: list[Finding], guesses: int
+    ) -> Sanitized:
+        messages = (
+            each.scan.reading.text
+            for each in findings
+            if each.field.form is Form.MESSAGE and each.field.role in ("user", "assistant")
+        )
+        uncovered = self._languages.is_uncovered(messages)
+        left = {each.value(span) for each in findings for span in each.spans if span.score < LIKELY}
+        # Where values were found on weak evidence, others were probably missed.
+        doubt = 1.0 if uncovered else 1 - 0.8 ** len(left) * 0.95**guesses
+        return Sanitized(conversation=conversation, doubt=doubt, uncovered_language=uncovered)

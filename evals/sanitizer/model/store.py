@@ -12,7 +12,13 @@ from tokenizers.implementations import BertWordPieceTokenizer
 
 DEFAULT_MODEL = "dslim/distilbert-NER"
 _FORMAT = 1  # Raise it when the graph changes, so that cached ones are rebuilt.
-_FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json", "vocab.txt"]
+_FILES = [
+    "config.json",
+    "model.safetensors",
+    "tokenizer.json",
+    "tokenizer_config.json",
+    "vocab.txt",
+]
 
 
 def prepared(model: str, cache_dir: Path) -> Path:

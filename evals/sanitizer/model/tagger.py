@@ -23,15 +23,15 @@ class Tagger:
             raise ValueError("it has no label for people, such as B-PER")
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.enable_truncation(_WINDOW, stride=_OVERLAP)
+        # Words that have a token to themselves were common in the text that the model learnt from.
+        vocabulary = self._tokenizer.get_vocab()
+        marked = frozenset(token[1:] for token in vocabulary if token[0] in "Ġ▁")
+        self.words = marked if len(marked) > len(vocabulary) / 10 else frozenset(vocabulary)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(
             folder / "model.onnx", options, providers=["CPUExecutionProvider"]
         )
-
-    def is_one_token(self, word: str) -> bool:
-        """Was the word, in exactly this case, common in the text that the model learnt from?"""
-        return len(self._tokenizer.encode(f" {word}", add_special_tokens=False)) == 1
 
     def tag(self, text: str) -> NDArray[np.float32]:
         """For each character, the chance that it is in a person's name, and in any name at all."""

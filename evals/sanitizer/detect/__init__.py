@@ -1,0 +1,1 @@
+"""Finds the values to remove. Each module reads one sort of evidence, and `detector` joins them."""

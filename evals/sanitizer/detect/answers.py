@@ -1,0 +1,134 @@
+"""Values that answer a question: the assistant asked for a PIN, so the reply holds one."""
+
+from collections.abc import Iterator
+
+import regex
+
+from evals.conversation import Role
+from evals.sanitizer.detect.addresses import find_addresses
+from evals.sanitizer.detect.facts import HIDDEN
+from evals.sanitizer.detect.labelled import is_telling
+from evals.sanitizer.detect.names import name_at
+from evals.sanitizer.detect.scan import Scan
+from evals.sanitizer.detect.slots import Shape, Slot
+from evals.sanitizer.detect.values import PATTERNS, find_values, is_state
+from evals.sanitizer.detect.words import FILLER, TITLES, WORD, is_capitalised, is_ordinary
+from evals.sanitizer.placeholders import Kind
+from evals.sanitizer.spans import ASKED, LIKELY, SHAPED, Span, outside
+
+_REQUEST = regex.compile(
+    r"(?i)[?？]|\b(?:please|need|provide|enter|confirm|verify|tell me|give me|send me|share|type"
+    r"|what|may i|can i|could i|let me (?:get|have))\b|:\s*$"
+)
+_LEAD_IN = regex.compile(
+    r"(?i)(?:[\s,.!:;\"'-]++|(?:yes|yeah|yep|sure|ok|okay|oh|um|uh|hi|hello|hey|well|of course|thing"
+    r"|certainly|no problem|sorry|thanks|please|it'?s|it is|it was|that'?s|that is|that would be|this is"
+    r"|i'?m|i am|i think|i believe|under|for|use|try|just|put it|book it|(?:his|her|the) name (?:is|was)"
+    rf"|{'|'.join(sorted(TITLES))})\b){{0,16}}+"
+)
+_STATED = regex.compile(r"(?i)\b(?:is|was|it'?s|be|named|called|try|maybe|or)[ :,]{1,3}$")
+_ENDS = regex.compile(r" *(?:[,.!;\n]|$)")
+_MONEY = regex.compile(r"[1-9][0-9]?[05]0+|20[0-3][0-9]")
+_SHORT = 3  # A reply of so many words is all answer.
+
+
+class Questions:
+    """Follows one dialogue, turn by turn, and knows what has been asked for."""
+
+    def __init__(self) -> None:
+        self._open: list[Slot] = []
+        self._answered = False
+        self._late: dict[Slot, None] = {}  # People often remember a PIN some turns later.
+
+    def hear(self, role: Role | None, scan: Scan) -> list[Span]:
+        asked = list(dict.fromkeys(label.slot for label in scan.labels if label.slot.kind))
+        if role == "assistant":
+            if self._answered:
+                self._open, self._answered = [], False
+            if asked and _REQUEST.search(scan.text):
+                self._open = list(dict.fromkeys(asked + self._open))
+                self._late |= dict.fromkeys(
+                    s for s in asked if s.shape in (Shape.DIGITS, Shape.POSTCODE)
+                )
+        if role != "user":
+            return []
+        self._answered = True
+        taken = [span for span in scan.spans if span.score >= SHAPED]
+        found: list[Span] = []
+        fitting = {slot: outside(_answers(slot, scan), taken) for slot in self._open}
+        # Several values come in the order in which they were asked for.
+        for most in (1, None):
+            for slot, spans in fitting.items():
+                found += outside(spans, found)[:most]
+        filled = {span.kind for span in taken + found}
+        if HIDDEN in scan.text:
+            filled |= {Kind(kind) for kind in Kind if f"<{kind}_" in scan.reading.text}
+        self._open.sort(key=lambda slot: slot.kind in filled)
+        self._open = [s for s in self._open if s.shape in PATTERNS or s.kind not in filled]
+        for slot in self._late:
+            for span in outside(_answers(slot, scan), taken + found):
+                value = scan.text[span.start : span.end]
+                if len(value) > 3 and not _MONEY.fullmatch(value):
+                    found.append(span._replace(score=LIKELY))
+        return found
+
+
+def _answers(slot: Slot, scan: Scan) -> list[Span]:
+    assert slot.kind
+    return [Span(start, end, slot.kind, ASKED) for start, end in _places(slot, scan)]
+
+
+def _places(slot: Slot, scan: Scan) -> Iterator[tuple[int, int]]:
+    text, plain, shape = scan.text, scan.plain, slot.shape
+    start = next(_LEAD_IN.finditer(text)).end()
+    is_short = len(text[start:].split(maxsplit=_SHORT)) <= _SHORT
+    if shape is Shape.NAME:
+        if (end := name_at(text, start, promised=True)) and (
+            _ENDS.match(text, end) or is_telling(text[start:end].split()[0])
+        ):
+            yield start, end
+    elif shape is Shape.ADDRESS:
+        yield from find_addresses(plain, [start])
+    elif shape is Shape.WORDS:
+        if "<SECRET_" not in scan.reading.text:
+            yield from _words(scan, start, is_short=is_short)
+    elif shape is Shape.TOKEN:
+        for first, last in find_values(shape, plain, start, len(text)):
+            value = text[first:last]
+            is_alone = _ENDS.match(text, last) and (
+                first == start or _STATED.search(text, max(first - 12, 0), first)
+            )
+            if is_alone or regex.search(r"\p{L}[0-9_]|[0-9_]\p{L}", value):
+                yield first, last
+        word = text[start:].rstrip(" .!")
+        if word.isalpha() and is_ordinary(word) and not is_state(word):
+            yield start, start + len(word)
+    elif shape in PATTERNS:
+        source = text if shape is Shape.DATE else plain
+        for first, last in find_values(shape, source, 0, len(text)):
+            if (
+                is_short
+                or shape is not Shape.DATE
+                or not regex.search("20[2-9][0-9]", text[first:last])
+            ):
+                yield first, last
+
+
+def _words(scan: Scan, start: int, *, is_short: bool) -> Iterator[tuple[int, int]]:
+    """The answer to a security question, which can be any word at all."""
+    text, runs = scan.plain, list[tuple[int, int]]()
+    for match in WORD.finditer(text, start):
+        word, (first, last) = match[0], match.span()
+        if word.lower() in FILLER or len(word) < 2 or text[first - 1 : first] == "'":
+            continue
+        follows = bool(runs) and runs[-1][1] + 1 == first
+        opens = first == start or bool(regex.search(r"[.!?]\s+$", text[max(first - 4, 0) : first]))
+        placed = first == start or follows or _STATED.search(text, max(first - 12, 0), first)
+        if (
+            (is_capitalised(word) and (not opens or is_telling(word)))
+            or (placed and not is_ordinary(word))
+            or (placed and (is_short or _ENDS.match(text, last)) and (not is_state(word)))
+        ):
+            runs.append((runs.pop()[0] if follows else first, last))
+    labels = [Span(label.start, label.end, Kind.SECRET, 0) for label in scan.labels]
+    yield from (span[:2] for span in outside([Span(*run, Kind.SECRET, 0) for run in runs], labels))

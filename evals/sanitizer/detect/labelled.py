@@ -1,0 +1,122 @@
+"""Values that a label in the same text names: "my PIN is 4471", "order #A1093", "token=..."."""
+
+from collections.abc import Iterator, Sequence
+
+import regex
+
+from evals.sanitizer.detect.slots import Label, Shape
+from evals.sanitizer.detect.values import PATTERNS, find_values, fits, is_state
+from evals.sanitizer.detect.words import FILLER, is_capitalised, is_ordinary, is_proper
+from evals.sanitizer.placeholders import Kind
+from evals.sanitizer.spans import ASKED, LABELLED
+
+_SAYS = r"is|was|are|were|'s|be|to|as|es|ist|est|é|è|は|是|为|는"
+LINK = regex.compile(
+    r"(?:\ (?:for|on|of|to)\ (?:my|the|this|that|your|his|her)(?:\ [a-z-]{1,15}){1,2}?(?=\ is\b|:))?"
+    r"(?P<sign>[\"'*\\\ ]{0,4}(?:[:=]>?|\ [-–]\ |\#)[*\s]{0,8})?"
+    rf"(?:\ {{0,3}}(?:(?P<says>{_SAYS})|might|may|should|would|will|has|been|now|set|reset|changed"
+    r"|just|either|actually|still|probably|maybe|definitely|it|i\ think|on|at|called|named)"
+    r"(?![a-z0-9])){0,5}(?P<sign>\ ?[:=])?[\ ,\#(*]{0,4}(?P<quote>[\"'`“‘「])?",
+    regex.IGNORECASE,
+)
+_QUOTED = regex.compile(r"[^\n\"'`”’」\\]{1,200}(?=\\?[\"'`”’」])")
+_ANOTHER = regex.compile(r"(?i)[*\"']{0,2}(?:,? (?:or|and|not)(?: maybe)? |, ?)[#*\"']{0,2}")
+_PHRASE = regex.compile(
+    r"(?i)[\p{L}0-9]{1,30}(?:[ -](?!(?:and|but|so|or|if|i|please|thanks)\b)[\p{L}0-9]{1,30}){0,23}"
+)
+_IS_MY = regex.compile(r"(?i)(?<=(\S{3,80}),? (?:is|was|that's|thats) (?:my|the) (?:\w{1,10} )?)")
+_CLAUSE_END = regex.compile(r"[.!?](?:\s|$)|\n\n|$")
+_IDENTIFIER = regex.compile(r"(?i)(?:number|id|#|code|reference)s?$")
+_REACH = 60
+
+
+def find_labelled(
+    text: str, plain: str, labels: Sequence[Label]
+) -> Iterator[tuple[int, int, Kind | None, float]]:
+    """`plain` is the text without its facts. A kind of None marks a fact that a label names."""
+    for index, (start, end, (kind, shape, _)) in enumerate(labels):
+        if (shape not in PATTERNS and shape is not Shape.WORDS) or not (
+            link := LINK.match(text, end)
+        ):
+            continue
+        # Straight after a label that is never a fact's, a PIN can look like a year or a date.
+        source = text if shape not in (Shape.CODE, Shape.DIGITS) or link["sign"] else plain
+        found = list(_adjacent(shape, source, link, is_fact=kind is None))
+        yield from ((*each, kind, LABELLED) for each in found)
+        if found or kind is None or shape is Shape.WORDS:
+            continue
+        source = text if shape is Shape.DATE else plain
+        if before := _IS_MY.match(source, start):
+            found = list(find_values(shape, source, *before.span(1)))
+        elif shape is not Shape.EXPIRY and (
+            shape is not Shape.CODE or _IDENTIFIER.search(text, start, end)
+        ):
+            following = labels[index + 1].start if index + 1 < len(labels) else len(text)
+            limit = min(end + _REACH, following)
+            limit = next(_CLAUSE_END.finditer(text, end, limit)).start()
+            found = list(find_values(shape, source, end, limit))
+        for first, last in found:
+            if _stands_out(shape, text[first:last]) and (
+                shape is not Shape.TOKEN or not text[first - 1].isalnum()
+            ):
+                yield first, last, kind, ASKED
+
+
+def _adjacent(
+    shape: Shape, text: str, link: regex.Match[str], *, is_fact: bool
+) -> Iterator[tuple[int, int]]:
+    start, stated = link.end(), bool(link["sign"] or link["says"])
+    if shape in (Shape.TOKEN, Shape.WORDS):
+        if link["quote"] and link[0] != link["quote"] and (quoted := _QUOTED.match(text, start)):
+            if fits(shape, quoted[0]) or not is_state(quoted[0]):
+                yield quoted.span()
+            return
+        token = PATTERNS[Shape.TOKEN].match(text, start)
+        if shape is Shape.TOKEN and token and fits(shape, token[0]):
+            if stated or (link[0].isspace() and _stands_out(shape, token[0])):
+                yield token.span()
+            return
+        if stated and (phrase := _PHRASE.match(text, start)):
+            yield from _words(shape, text, phrase, link)
+        return
+    while (match := PATTERNS[shape].match(text, start)) and fits(shape, match[0]):
+        if is_fact and " " in match[0]:
+            break
+        yield match.span()
+        if not (another := _ANOTHER.match(text, match.end())):
+            break
+        start = another.end()
+
+
+def _words(
+    shape: Shape, text: str, phrase: regex.Match[str], link: regex.Match[str]
+) -> Iterator[tuple[int, int]]:
+    """A secret made of plain words, unless the words only say something about it."""
+    words = phrase[0].split()
+    if text.startswith(("(", "[", "_", "'"), phrase.end()) or regex.match(
+        r"\.\w", text, pos=phrase.end()
+    ):
+        return
+    if shape is Shape.WORDS:
+        if not is_state(words[0]) or len(words) > 11 or any(map(is_capitalised, words[:3])):
+            yield phrase.span()
+    elif (link["says"] or "").lower() in ("to", "be", "as", "are", "were"):
+        return
+    elif not any(word.lower() in FILLER for word in words) and (
+        len(words) > 3 or not any(map(is_state, words))
+    ):
+        yield phrase.span()
+
+
+def _stands_out(shape: Shape, value: str) -> bool:
+    """Is the value unlikely to be anything else, although its label is not right beside it?"""
+    if shape is Shape.TOKEN:
+        return len(value) > 4 and bool(regex.search(r"\p{L}[0-9]|[0-9][\p{L}!]|[0-9]{4}", value))
+    if shape is Shape.DATE:
+        return len(value) > 5 and bool(regex.search("19[0-9]{2}|20[01][0-9]|[/.-][0-9]{2}$", value))
+    return len(value) > 3 and not regex.fullmatch("20[0-9]{2}", value)
+
+
+def is_telling(word: str) -> bool:
+    """Could the word be a name or an answer, going by its spelling alone?"""
+    return word.lower() not in FILLER and (not is_ordinary(word) or is_proper(word))
