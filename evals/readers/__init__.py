@@ -3,7 +3,7 @@
 from evals.readers import limits
 from evals.readers.choices import AmbiguousError, Choices, Option, Question
 from evals.readers.files import read
-from evals.readers.messages import read_messages
+from evals.readers.finishing import read_messages
 from evals.readers.outcomes import Found, Rejection, UnreadableError
 
 __all__ = [

@@ -1,0 +1,66 @@
+"""From a file's bytes to its values, by content alone: archives, JSON, YAML, tables and prose."""
+
+import io
+import re
+from collections.abc import Iterator
+from typing import BinaryIO, TextIO
+
+from evals.readers import limits
+from evals.readers.drafts import Entry
+from evals.readers.formats import plain_text
+from evals.readers.outcomes import NOT_UTF8, UnreadableError, within
+from evals.readers.syntax import archives, json_stream, tables, workbooks, yaml_documents
+
+_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*(?:[\[{\]"]|$))')
+_JSON_LINE = re.compile(r'^(\{\s*"|\[\s*\{)', re.MULTILINE)
+_YAML = re.compile(
+    r"^(- +)?(tests|prompts|providers|vars|messages|turns|conversations?):\s*([\[#].*)?$"
+    r"|^- +(role|description): |^ +(vars|messages|turns):\s*$",
+    re.MULTILINE,
+)
+_BINARY = re.compile("[\0-\x08\udc80-\udcff]")
+
+
+def documents(file: BinaryIO, position: str) -> Iterator[tuple[str, Iterator[Entry]]]:
+    """The position and values of each file, zip member or sheet. Reading the values may raise."""
+    for place, member in archives.members(file, position):
+        try:
+            if isinstance(member, UnreadableError):
+                raise member
+            if isinstance(member, archives.Workbook):
+                for sheet, entries in workbooks.sheets(member):
+                    yield within(place, sheet), entries
+            else:
+                yield place, _entries(member)
+        except UnreadableError as error:
+            yield place, iter([Entry("", error)])
+
+
+def _entries(stream: io.BufferedReader) -> Iterator[Entry]:
+    # Bytes that are not UTF-8 become surrogates, which reject only the record that holds them.
+    head = stream.peek().decode("utf-8-sig", "surrogateescape")
+    text = io.TextIOWrapper(stream, "utf-8-sig", "surrogateescape", newline="")
+    if not head.strip() and len(head) < archives.BUFFER // 2:
+        raise UnreadableError("It is empty.")
+    if head.startswith(("\udcff\udcfe", "\udcfe\udcff")):
+        raise UnreadableError(NOT_UTF8)
+    if _JSON.match(head) or not head.strip():
+        yield from json_stream.entries(text)
+    elif head.startswith("%PDF") or len(_BINARY.findall(head[:2000])) > len(head[:2000]) // 8:
+        raise UnreadableError("It is not UTF-8 text, a gzip or zip archive, or an xlsx workbook.")
+    elif plain_text.opens_with_speaker(head):
+        yield Entry("", plain_text.Prose(_whole(text)))
+    elif _YAML.search(head) and not tables.delimiter_of(head, known_header=True):
+        yield from yaml_documents.entries(_whole(text))
+    elif _JSON_LINE.search(head) and not plain_text.has_both_sides(head):
+        yield from json_stream.entries(text)
+    elif delimiter := tables.delimiter_of(head, known_header=plain_text.has_both_sides(head)):
+        yield from tables.entries(tables.rows(text, delimiter))
+    else:
+        yield Entry("", plain_text.Prose(_whole(text)))
+
+
+def _whole(stream: TextIO) -> str:
+    if len(text := stream.read(limits.MAX_RECORD_BYTES + 1)) > limits.MAX_RECORD_BYTES:
+        raise UnreadableError(f"{limits.TOO_LARGE} Only JSON, CSV and TSV files may be larger.")
+    return text
