@@ -12,10 +12,10 @@ INSTALL = UV_NATIVE_TLS=1 $(UV) pip install --quiet --python $(BIN)/python -c co
 .PHONY: serve test lint format
 
 serve: .venv/.runtime
-	@exec $(BIN)/turnmark serve --host $(HOST) --port $(PORT)
+	@exec $(BIN)/python -m portal serve --host $(HOST) --port $(PORT)
 
 test: lint
-	$(BIN)/turnmark prepare
+	$(BIN)/python -m portal prepare
 	$(BIN)/python -P tests/chromium.py
 	$(BIN)/pytest -n 2
 
@@ -27,7 +27,7 @@ lint: .venv/.development
 	@# Django consults a database here, and it should not be one that holds real data.
 	data=$$(mktemp -d) && trap 'rm -rf "$$data"' EXIT && \
 		DATABASE_URL= REDIS_URL= TURNMARK_DATA_DIR="$$data" \
-		$(BIN)/turnmark makemigrations --check --dry-run
+		$(BIN)/python -m portal makemigrations --check --dry-run
 
 format: .venv/.development
 	$(BIN)/ruff check --fix-only

@@ -23,6 +23,15 @@ BAD_SETUP = 2
 # `serve` starts the services itself, once it knows that its port is free.
 WITHOUT_SERVICES = {"check", "diffsettings", "findstatic", "prepare", "sanitize", "serve"}
 WITHOUT_MIGRATING = {"dbshell", "makemigrations", "migrate", "showmigrations", "sqlmigrate"}
+DJANGO_OPTIONS = {
+    "--force-color",
+    "--no-color",
+    "--pythonpath",
+    "--settings",
+    "--traceback",
+    "--verbosity",
+    "--version",
+}
 
 
 def main() -> None:
@@ -59,6 +68,8 @@ def _run(name: str, arguments: list[str]) -> None:
         advice = f"Did you mean {guesses[0]}?" if guesses else "See: turnmark --help"
         raise SetupError(f"There is no command named {name}. {advice}")
     command = load_command_class(commands[name], name)
+    if name in _own_commands():
+        command.suppressed_base_arguments = DJANGO_OPTIONS
     # Help and bad usage end here, before anything is downloaded or started.
     command._called_from_command_line = True  # type: ignore[attr-defined]
     options = command.create_parser("turnmark", name).parse_args(arguments)

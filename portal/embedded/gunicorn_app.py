@@ -42,6 +42,8 @@ class Server(BaseApplication):
 
 
 def _log_discreetly(_arbiter: object) -> None:
+    # Django leaves it to the server to drop the body of a reply to HEAD, and this warns each time.
+    logging.getLogger("gunicorn.http.wsgi").setLevel(logging.ERROR)
     for handler in logging.getLogger("gunicorn.error").handlers:
         handler.setFormatter(RequestlessFormatter())
 

@@ -6,7 +6,7 @@ import signal
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NoReturn
+from typing import NoReturn, Self
 
 from portal.embedded import process
 
@@ -62,20 +62,25 @@ def until_stopped() -> Iterator[None]:
         yield
 
 
-@contextlib.contextmanager
-def started(children: Sequence[Child]) -> Iterator[None]:
-    begun = []
-    try:
+class Supervisor:
+    """A context manager. Its children stop together when the block ends."""
+
+    def __init__(self) -> None:
+        self._children: list[Child] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        process.stop([child.running for child in self._children], grace=GRACE_SECONDS)
+
+    def start(self, *children: Child) -> None:
         for child in children:
             child.start()
-            begun.append(child)
-        yield
-    finally:
-        process.stop([child.running for child in begun], grace=GRACE_SECONDS)
+            self._children.append(child)
 
-
-def keep_alive(children: Sequence[Child]) -> NoReturn:
-    while True:
-        time.sleep(0.25)
-        for child in children:
-            child.restart_if_dead()
+    def keep_alive(self) -> NoReturn:
+        while True:
+            time.sleep(0.25)
+            for child in self._children:
+                child.restart_if_dead()

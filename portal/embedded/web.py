@@ -8,10 +8,14 @@ import select
 import signal
 import socket
 from collections.abc import Iterator
+from typing import NoReturn
+
+from django.db import connection
 
 from portal import environment
+from portal.accounts.actions import invite_first_administrator
 from portal.embedded import process
-from portal.embedded.supervisor import Child
+from portal.embedded.supervisor import Child, Supervisor
 from portal.environment import SetupError
 
 
@@ -48,7 +52,19 @@ def listen(host: str, port: int) -> socket.socket:
         ) from error
 
 
-def server(listener: socket.socket) -> Child:
+def serve(listener: socket.socket, *workers: Child) -> NoReturn:
+    invitation = invite_first_administrator()
+    connection.close()
+    server = _server(listener)
+    with Supervisor() as supervisor:
+        supervisor.start(server)
+        _wait_for_answer(listener, server)
+        supervisor.start(*workers)  # Afterwards, because loading their models takes every core.
+        print(*_greeting(listener, invitation), sep="\n", flush=True)
+        supervisor.keep_alive()
+
+
+def _server(listener: socket.socket) -> Child:
     if _host(listener) not in {"127.0.0.1", "::1"} and not environment.public_url():
         # Django answers only to names that it knows.
         os.environ["TURNMARK_PUBLIC_URL"] = _direct_url(listener)
@@ -56,7 +72,7 @@ def server(listener: socket.socket) -> Child:
     return Child("The web server", command, signal.SIGTERM, inherits=[listener.fileno()])
 
 
-def wait_for_answer(listener: socket.socket, server: Child) -> None:
+def _wait_for_answer(listener: socket.socket, server: Child) -> None:
     with socket.create_connection((_host(listener), listener.getsockname()[1])) as visitor:
         visitor.sendall(b"HEAD / HTTP/1.0\r\nHost: localhost\r\n\r\n")
         while not select.select([visitor], [], [], 0.1)[0]:
@@ -64,7 +80,7 @@ def wait_for_answer(listener: socket.socket, server: Child) -> None:
                 raise SetupError("The web server did not start. The lines above say why.")
 
 
-def greeting(listener: socket.socket, invitation: str | None) -> Iterator[str]:
+def _greeting(listener: socket.socket, invitation: str | None) -> Iterator[str]:
     url = environment.public_url() or _direct_url(listener)
     yield f"Turnmark is running at {url} (Ctrl-C stops it)."
     address = ipaddress.ip_address(listener.getsockname()[0])

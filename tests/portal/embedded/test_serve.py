@@ -40,7 +40,7 @@ def test_nothing_outlives_a_killed_serve(installation):
 
 def test_web_runs_no_worker_logs_no_request_and_stops_on_sigterm(installation):
     server = installation.serve("web")
-    assert installation.processes("worker") == []
+    assert installation.processes("--queue") == []
     assert get(f"{server.url}/missing?search=Delphine").status_code == 404
     with socket.create_connection(("127.0.0.1", urlsplit(server.url).port)) as visitor:
         visitor.sendall(b"GET /?search=Delphine\r\n\r\n")

@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -56,6 +57,18 @@ def test_a_data_folder_can_move_to_a_long_path_with_spaces_and_commas(installati
     )
     user = installation.use_services()
     assert user.ask("sql('select number from kept'), valkey.ping()") == "(7, True)"
+
+
+def test_first_use_downloads_into_a_cache_that_is_closed_to_other_users(installation):
+    cache = installation.folder / "my cache"
+    cache.mkdir(mode=0o700)
+    installation.settings["TURNMARK_CACHE_DIR"] = str(cache)
+    user = installation.use_services()
+    assert user.ask("sql('create extension pg_trgm'), valkey.ping()") == "(None, True)"
+    copy_for_root = user.ask("environment.short_path('programs')")
+    leave(user)
+    assert cache.stat().st_mode & 0o077 == 0
+    assert not Path(copy_for_root).exists()
 
 
 def test_postgresql_is_durable_private_discreet_and_reads_any_script(installation):

@@ -1,10 +1,8 @@
 from typing import Any
 
 from django.core.management.base import CommandParser
-from django.db import connection
 
 from portal import environment
-from portal.accounts.actions import invite_first_administrator
 from portal.console import TurnmarkCommand
 from portal.embedded import backends, process, services, supervisor, web
 from portal.work.models import Queue
@@ -23,13 +21,7 @@ class Command(TurnmarkCommand):
         with supervisor.until_stopped(), web.listen(host, port) as listener, services.running():
             backends.require_redis()
             backends.migrate()
-            invitation = invite_first_administrator()
-            connection.close()
-            server, workers = web.server(listener), _workers()
-            with supervisor.started([server, *workers]):
-                web.wait_for_answer(listener, server)
-                print(*web.greeting(listener, invitation), sep="\n", flush=True)
-                supervisor.keep_alive([server, *workers])
+            web.serve(listener, *_workers())
 
 
 def _workers() -> list[supervisor.Child]:

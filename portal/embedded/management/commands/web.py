@@ -1,9 +1,7 @@
 from typing import Any
 
 from django.core.management.base import CommandParser
-from django.db import connection
 
-from portal.accounts.actions import invite_first_administrator
 from portal.console import TurnmarkCommand
 from portal.embedded import supervisor, web
 
@@ -16,10 +14,4 @@ class Command(TurnmarkCommand):
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         with supervisor.until_stopped(), web.listen(host, port) as listener:
-            invitation = invite_first_administrator()
-            connection.close()
-            server = web.server(listener)
-            with supervisor.started([server]):
-                web.wait_for_answer(listener, server)
-                print(*web.greeting(listener, invitation), sep="\n", flush=True)
-                supervisor.keep_alive([server])
+            web.serve(listener)

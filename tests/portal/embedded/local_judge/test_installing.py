@@ -162,3 +162,16 @@ def test_a_folder_is_served_with_its_own_template_and_a_context_that_fits(weight
             sockets = [s for p in installation.processes("ollama") for s in p.net_connections()]
             assert {each.laddr.ip for each in sockets} == {"127.0.0.1"}
     eventually(lambda: not installation.processes())
+
+
+def test_a_killed_ollama_comes_back_at_the_same_address(weights, installation):
+    local_judge.install(str(weights), print)
+    with local_judge.serving(str(weights), tokens=100) as endpoint:
+        runners = set(installation.processes("ollama runner"))
+        (server,) = set(installation.processes("ollama serve"))
+        server.kill()
+        eventually(lambda: set(installation.processes("ollama serve")) - {server})
+        eventually(ollama.SERVICE.is_ready)
+        assert endpoint.url == f"{ollama.url()}/v1"
+        assert runners
+        assert not runners & set(installation.processes())
