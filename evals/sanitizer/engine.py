@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Self
 
 from evals.conversation import Conversation, RawConversation
-from evals.sanitizer.detect.detector import Detector, Finding
+from evals.sanitizer.detect.detector import Detector
+from evals.sanitizer.detect.finding import Finding
 from evals.sanitizer.detect.numbers import Numbers
-from evals.sanitizer.detect.people import People
+from evals.sanitizer.detect.guesses import Guesser
 from evals.sanitizer.fields import Fields, Form
 from evals.sanitizer.language import Languages
 from evals.sanitizer.model.store import DEFAULT_MODEL, prepared
@@ -30,7 +31,7 @@ class Sanitizer:
     def __init__(self, tagger: Tagger, languages: Languages) -> None:
         self._languages = languages
         self._numbers = Numbers()
-        self._people = People(tagger, reads_unspaced=languages.covered != {"en"})
+        self._tagger = tagger
 
     @classmethod
     def load(
@@ -53,7 +54,8 @@ class Sanitizer:
         self, raws: Sequence[RawConversation], policy: Policy
     ) -> list[Sanitized | Refusal]:
         """One outcome for each conversation, in order, and the same in any batch."""
-        detector, rulings = Detector(self._numbers, self._people), Rulings(policy)
+        guesser = Guesser(self._tagger, other_languages=self._languages.covered != {"en"})
+        detector, rulings = Detector(self._numbers, guesser), Rulings(policy)
         outcomes: list[Sanitized | Refusal] = []
         for raw in raws:
             try:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
-from evals.sanitizer.detect.detector import Finding
+from evals.sanitizer.detect.finding import Finding
 from evals.sanitizer.fields import Form
 from evals.sanitizer.identities import Mention, identify, title_before
 from evals.sanitizer.placeholders import Kind, Numbering

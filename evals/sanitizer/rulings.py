@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import regex
 
-from evals.sanitizer.detect.detector import Finding
+from evals.sanitizer.detect.finding import Finding
 from evals.sanitizer.fields import Form
 from evals.sanitizer.phrases import find_phrases, fold
 from evals.sanitizer.placeholders import PLACEHOLDER, Kind

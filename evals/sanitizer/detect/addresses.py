@@ -68,11 +68,10 @@ def find_addresses(plain: str, cues: Sequence[int]) -> Iterator[tuple[int, int]]
     for index, start in enumerate(parts.starts):
         if index < done:
             continue
-        core = parts.street(index) or parts.unit(index)
+        core = parts.corner(index) if start in corners else None
+        core = core or parts.street(index) or parts.unit(index)
         if not core and start in postcodes:
             core = parts.reach_back(index), index + 1
-        if not core and start in corners:
-            core = parts.corner(index)
         if not core and start in promised:
             core = parts.promised(index)
         if core:

@@ -2,23 +2,28 @@
 
 import regex
 
-_ARTICLE = regex.compile(
-    r"(?i)(?<=\b(?:the|an?|some|any|these|those|my|your|our|new|pair of|brand(?: is|:)?|made by) )"
+_INTRODUCED = regex.compile(
+    r"(?i)(?<=\b(?:the|an?|some|any|these|those|my|your|our|new|pair of|brand(?: is|:)?|made by"
+    r"|(?:for|to) (?:contacting|choosing|calling|using|shopping (?:at|with))|welcome to) )"
 )
 _HOUSEHOLD = regex.compile(
-    r"(?i)'s?\b| (?:family|household|residence|account|booking|reservation|party|file|case|order"
+    r"(?i) (?:family|household|residence|account|booking|reservation|party|file|case|order"
     r"|wedding|who|that|you|i)\b"
 )
 _GOODS = (
-    r"(?:t-?)?shirt|jean|jacket|boot|shoe|sneaker|trainer|dress|coat|suit|sweater|hoodie|polo|pant"
-    r"|trouser|(?:hand)?bag|purse|wallet|watch|belt|hat|scarf|sunglasses|perfume|cologne|lipstick"
-    r"|chair|sofa|mattress|vacuum|mower|tractor|whiske?y|coffee|collection|brand|product|item|store"
-    r"|outlet|hotel|inn|resort|restaurant|cafe|grill|airport|hospital|university|museum|theat(?:er|re)"
-    r"|stadium|plan|card|gift card"
+    r"(?:(?:t-?)?shirt|jeans|jacket|boot|shoe|sneaker|trainer|dress|coat|sweater|hoodie|polo|pants"
+    r"|trousers|(?:hand)?bag|purse|belt|hat|scarf|sunglasses|perfume|cologne|lipstick|chair|sofa"
+    r"|mattress|vacuum|mower|tractor|whiske?y|collection|brand|product|outlet)(?:e?s)?|watch|suit"
 )
-_BEFORE_GOODS = regex.compile(rf"(?i) (?:{_GOODS})(?:e?s)?\b(?! (?:me|the|my|is my)\b)")
+_VENUES = (
+    r"hotel|inn|resort|restaurant|cafe|grill|bistro|airport|station|hospital|clinic|university"
+    r"|museum|theat(?:er|re)|stadium|arena|cent(?:er|re)|apartments|venue|club|store|inc|ltd|llc"
+)
+_THING = regex.compile(
+    rf"(?i)(?: |(?<= (?:{_VENUES}|{_GOODS})))(?:(?:{_GOODS}|{_VENUES})\b|(?<! ))"
+)
 ASKS_BRAND = regex.compile(
-    r"(?i)\b(?:brand|designer|(?:which|what) (?:product|item|hotel|restaurant))"
+    r"(?i)\b(?:which|what) (?:brand|designer|product|item|hotel|restaurant|venue)|\bthe brand\b"
 )
 
 
@@ -26,4 +31,4 @@ def is_brand(text: str, start: int, end: int) -> bool:
     """A person takes no article, and does not stand before a word for goods or a venue."""
     if _HOUSEHOLD.match(text, end):
         return False
-    return bool(_ARTICLE.match(text, start) or _BEFORE_GOODS.match(text, end))
+    return bool(_INTRODUCED.match(text, start) or _THING.match(text, end))

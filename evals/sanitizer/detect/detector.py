@@ -1,157 +1,91 @@
 """Weighs all the evidence in one conversation, from the surest and cheapest to the model's."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
-
-from evals.sanitizer.detect.answers import Questions
-from evals.sanitizer.detect.brands import ASKS_BRAND, is_brand
-from evals.sanitizer.detect.echoes import Echoes
-from evals.sanitizer.detect.keys import kind_under, slot_of
-from evals.sanitizer.detect.numbers import Numbers
-from evals.sanitizer.detect.people import People, Word
-from evals.sanitizer.detect.scan import Scan, scan
-from evals.sanitizer.detect.shapes import UUID
-from evals.sanitizer.fields import Field, Form
-from evals.sanitizer.phrases import fold
-from evals.sanitizer.placeholders import Kind
-from evals.sanitizer.spans import CERTAIN, LABELLED, LIKELY, SHAPED, Span, outside
 
 import regex
 
-_REMEMBERED = 20_000
-_CONTACT = (Kind.EMAIL, Kind.PHONE, Kind.SECRET)
-_PROSE = (Form.MESSAGE, Form.VALUE)
+from evals.sanitizer.detect.answers import Questions
+from evals.sanitizer.detect.echoes import Echoes
+from evals.sanitizer.detect.finding import Finding
+from evals.sanitizer.detect.guesses import REMEMBERED, Guesser
+from evals.sanitizer.detect.keys import kind_under, slot_of
+from evals.sanitizer.detect.numbers import Numbers
+from evals.sanitizer.detect.scan import scan
+from evals.sanitizer.detect.shapes import UUID
+from evals.sanitizer.detect.words import is_ordinary
+from evals.sanitizer.fields import Field, Form
+from evals.sanitizer.placeholders import Kind
+from evals.sanitizer.spans import CERTAIN, LABELLED, LIKELY, SHAPED, Span
 
-
-@dataclass(slots=True, repr=False)
-class Finding:
-    field: Field
-    scan: Scan
-    spans: list[Span]
-
-    def value(self, span: Span) -> str:
-        return self.scan.text[span.start : span.end]
+_CONTACT_OR_SECRET = (Kind.EMAIL, Kind.PHONE, Kind.SECRET)
+_UUID = regex.compile(UUID, regex.IGNORECASE)
 
 
 class Detector:
     """Serves one batch. It remembers only what depends on a text alone, so order cannot matter."""
 
-    def __init__(self, numbers: Numbers, people: People) -> None:
-        remember = lru_cache(_REMEMBERED)
-        self._scan = remember(lambda text: scan(text, numbers))
-        self._stretches = remember(lambda text: list(map(tuple, people.stretches(text))))
-        self._read = remember(people.read)
+    def __init__(self, numbers: Numbers, guesser: Guesser) -> None:
+        self._scan = lru_cache(REMEMBERED)(lambda text: scan(text, numbers))
+        self._guesser = guesser
 
     def find(self, fields: Sequence[Field], check_time: Callable[[], None]) -> list[Finding]:
         findings, questions, facts = [], Questions(), set[str]()
+        prose = []
         for field in fields:
             check_time()
             found = self._scan(field.text)
-            finding = Finding(field, found, list(found.spans))
+            findings.append(finding := Finding(field, found, list(found.spans)))
             facts.update(found.facts)
+            slot = slot_of(field.key, field.parent) if field.key else None
             if field.form is Form.MESSAGE:
                 finding.spans += questions.hear(field.role, found)
             elif field.form in (Form.LINK, Form.SOURCE_ID):
                 finding.spans = _unmistakable(finding)
-            elif field.key and (slot := slot_of(field.key, field.parent)):
-                if not slot.kind:
-                    facts.add(found.text)
-                elif kind := kind_under(slot, found.text):
-                    finding.spans.append(Span(0, len(found.text), kind, LABELLED))
-            findings.append(finding)
+            elif slot and not slot.kind:
+                facts.add(found.text)
+            elif slot and (kind := kind_under(slot, found.text)):
+                finding.spans.append(Span(0, len(found.text), kind, LABELLED))
+            if _is_prose(field) and not (slot and not slot.kind):
+                prose.append(finding)
         echoes = Echoes()
         for finding in findings:
-            finding.spans = [
-                span
-                for span in finding.spans
-                if span.score >= LABELLED or not _is_fact(finding, span, facts)
-            ]
+            finding.spans = [span for span in finding.spans if not _is_fact(finding, span, facts)]
             for span in finding.spans:
                 if span.score >= LIKELY:
                     echoes.learn(finding.value(span), span.kind)
-        self._add_people(findings, echoes, check_time)
+        self._guesser.add_names(prose, echoes, check_time)
         for finding in findings:
             check_time()
-            repeats = list(echoes.find(finding.scan))
-            if finding.field.form is Form.SOURCE_ID:
-                repeats = [
-                    span for span in repeats if span.kind in _CONTACT and span.end - span.start > 6
-                ]
-            elif finding.field.form in (Form.KEY, Form.LINK):
-                repeats = [span for span in repeats if not _is_schema(finding, span)]
-            finding.spans += repeats
+            finding.spans += (span for span in echoes.find(finding.scan) if _counts(finding, span))
         return findings
 
-    def _add_people(
-        self, findings: list[Finding], echoes: Echoes, check_time: Callable[[], None]
-    ) -> None:
-        guesses: list[tuple[Finding, Span]] = []
-        brands, asks_brand = set[str](), False
-        for finding in findings:
-            if finding.field.form not in _PROSE and not (
-                finding.field.form is Form.KEY and " " in finding.field.text
-            ):
-                continue
-            text = finding.scan.text
-            slot = finding.field.key and slot_of(finding.field.key, finding.field.parent)
-            if slot and not slot.kind:
-                continue
-            stretches = self._stretches(text)
-            taken = [span for span in finding.spans if span.score >= LIKELY]
-            unexplained = {
-                span.start
-                for span in outside(
-                    [
-                        Span(w.start, w.end, Kind.PERSON, 0)
-                        for each in stretches
-                        for w in each
-                        if w.is_candidate and not echoes.knows(w.shown)
-                    ],
-                    taken,
-                )
-            }
-            spans = []
-            for words in stretches:
-                if any(word.start in unexplained for word in words):
-                    check_time()
-                    spans += self._read(text, words)
-            for span in outside(
-                spans,
-                [each for each in taken if each.kind is not Kind.PERSON and each.score > LIKELY],
-            ):
-                if is_brand(text, span.start, span.end) or (
-                    asks_brand and finding.field.role == "user"
-                ):
-                    brands.add(fold(finding.value(span)))
-                else:
-                    guesses.append((finding, span))
-            if finding.field.role == "assistant":
-                asks_brand = bool(ASKS_BRAND.search(text))
-        for finding, span in guesses:
-            if fold(finding.value(span)) not in brands:
-                finding.spans.append(span)
-                if span.score >= LIKELY:
-                    echoes.learn(finding.value(span), Kind.PERSON)
+
+def _is_prose(field: Field) -> bool:
+    if field.form is Form.KEY:
+        return field.text[:1].isupper() or " " in field.text
+    return field.form in (Form.MESSAGE, Form.VALUE)
 
 
 def _is_fact(finding: Finding, span: Span, facts: set[str]) -> bool:
-    if span.score == SHAPED and span.kind is not Kind.CARD:
+    """Was a value that only looks personal called a product, a flight or the like somewhere?"""
+    if span.score >= LABELLED or span.kind in (Kind.PERSON, Kind.SECRET) or span.score == SHAPED:
         return False
-    return finding.value(span) in facts or (
-        finding.scan.text in facts and " " not in finding.scan.text
-    )
+    text = finding.scan.text
+    return finding.value(span) in facts or (text in facts and " " not in text)
 
 
 def _unmistakable(finding: Finding) -> list[Span]:
     """An id is meant to look like one, so only contact details and secrets count against it."""
-    if regex.search(UUID, finding.scan.text, regex.IGNORECASE):
-        return [span for span in finding.spans if span.score == CERTAIN and span.kind in _CONTACT]
-    return [span for span in finding.spans if span.score >= SHAPED and span.kind in _CONTACT]
+    least = CERTAIN if _UUID.search(finding.scan.text) else SHAPED
+    return [s for s in finding.spans if s.score >= least and s.kind in _CONTACT_OR_SECRET]
 
 
-def _is_schema(finding: Finding, span: Span) -> bool:
-    """A customer called Price does not make "price" a personal key."""
-    from evals.sanitizer.detect.words import is_ordinary
-
-    return finding.value(span).isalpha() and is_ordinary(finding.value(span))
+def _counts(finding: Finding, repeat: Span) -> bool:
+    value = finding.value(repeat)
+    if finding.field.form is Form.SOURCE_ID:
+        return repeat.kind in _CONTACT_OR_SECRET and len(value) > 6
+    if finding.field.form in (Form.KEY, Form.LINK):
+        # A customer called Price does not make "price" a personal key.
+        return not (value.isalpha() and is_ordinary(value))
+    return True

@@ -15,7 +15,7 @@ LINK = regex.compile(
     r"(?:\ (?:for|on|of|to)\ (?:my|the|this|that|your|his|her)(?:\ [a-z-]{1,15}){1,2}?(?=\ is\b|:))?"
     r"(?P<sign>[\"'*\\\ ]{0,4}(?:[:=]>?|\ [-–]\ |\#)[*\s]{0,8})?"
     rf"(?:\ {{0,3}}(?:(?P<says>{_SAYS})|might|may|should|would|will|has|been|now|set|reset|changed"
-    r"|just|either|actually|still|probably|maybe|definitely|it|i\ think|on|at|called|named)"
+    r"|which|just|either|actually|still|probably|maybe|definitely|it|i\ think|on|at|called|named)"
     r"(?![a-z0-9])){0,5}(?P<sign>\ ?[:=])?[\ ,\#(*]{0,4}(?P<quote>[\"'`“‘「])?",
     regex.IGNORECASE,
 )
@@ -25,7 +25,7 @@ _PHRASE = regex.compile(
     r"(?i)[\p{L}0-9]{1,30}(?:[ -](?!(?:and|but|so|or|if|i|please|thanks)\b)[\p{L}0-9]{1,30}){0,23}"
 )
 _IS_MY = regex.compile(r"(?i)(?<=(\S{3,80}),? (?:is|was|that's|thats) (?:my|the) (?:\w{1,10} )?)")
-_CLAUSE_END = regex.compile(r"[.!?](?:\s|$)|\n\n|$")
+_CLAUSE_END = regex.compile(r"(?i)[.!?](?:\s(?!it'?s|it is)|$)|\n\n|$")
 _IDENTIFIER = regex.compile(r"(?i)(?:number|id|#|code|reference)s?$")
 _REACH = 60
 

@@ -1,205 +1,136 @@
-"""Names that nothing announces. The model reads each stretch that has a word that could be one."""
+"""Decides which candidates are people: by lists of names where they suffice, else by the model."""
 
-from collections.abc import Iterator
-from string import ascii_lowercase
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
+import numpy as np
 import regex
+from numpy.typing import NDArray
 
+from evals.sanitizer.detect.candidates import Candidate
 from evals.sanitizer.detect.facts import HIDDEN
-from evals.sanitizer.detect.words import (
-    CALENDAR,
-    FILLER,
-    PARTICLES,
-    TITLES,
-    WORD,
-    is_capitalised,
-    is_ordinary,
-    is_proper,
-)
-from evals.sanitizer.model.tagger import Tagger
+from evals.sanitizer.detect.gazetteer import is_given_name, is_known_name
+from evals.sanitizer.detect.words import PARTICLES, is_ordinary
 from evals.sanitizer.phrases import UNSPACED
 from evals.sanitizer.placeholders import Kind
-from evals.sanitizer.spans import DOUBTFUL, LIKELY, Span
+from evals.sanitizer.spans import DOUBTFUL, LIKELY, SHAPED, Span
 
-_SENTENCE = regex.compile(
-    r"(?:[^\n.!?。]|(?<=\b\p{Lu}\p{Ll}?)\.|[.!?](?=[^\s.!?])){1,600}+[.!?。]?"
+_PLACED = regex.compile(
+    r"(?i)(?<=\b(?:in|at|from|near|via|around|visit|visiting|(?:fly|flight|flying|go|going|trip|travel) to) )"
 )
-_IN_CODE_BEFORE = regex.compile(r"(?<=[a-z]\.(?=[a-z])|[0-9_/\\@#<$]|\w')")
-_IN_CODE_AFTER = regex.compile(r"[0-9_@(=\\]|[./][a-z]|'t\b")
-_OPENS = regex.compile(r"(?<=(?:^|[:\"“(|]|\s[-–])[\s*#>•\"'0-9.-]{0,8})")
-_ADDRESSES = regex.compile(
-    r"(?i)(?<=\b(?:hi|hello|hey|dear|thanks|thank you|bye|sorry|welcome|morning|afternoon|evening"
-    r"|regards|cheers|sincerely|i'?m|i am|this is|it'?s|ask for|named|called|under"
-    r"|(?:spoke|speak|speaking|talk|talked|talking|chatted|meet|meeting) (?:to|with)),? )"
+_PLACE_WORDS = frozenset(
+    ("san", "santa", "santo", "sao", "são", "saint", "st", "los", "las", "rio")
 )
-_IS_UNSPACED = regex.compile(f"[{UNSPACED}]")
-_CONTEXT = 6  # Words on each side of the candidates.
+_INITIAL_AFTER = regex.compile(r" (?![IA]\b)\p{Lu}(?=[.,!?]|$)")
+_INITIALS_BEFORE = regex.compile(r"(?<=(?<!\S)((?:\p{Lu}\. ?){1,3}))")
+_UNSPACED = regex.compile(f"[{UNSPACED}]")
 
 
-class Word(NamedTuple):
-    start: int
-    end: int
-    shown: str  # As the model sees it: a name in lower case or capitals is beyond it.
-    is_candidate: bool
-    is_addressed: bool
-
-
-class People:
-    def __init__(self, tagger: Tagger, *, reads_unspaced: bool) -> None:
-        self._tagger = tagger
-        self._reads_unspaced = reads_unspaced
-
-    def stretches(self, text: str) -> Iterator[list[Word]]:
-        """The runs of words that the model has to read."""
-        for sentence in _SENTENCE.finditer(text):
-            matches = list(WORD.finditer(text, *sentence.span()))
-            if all(self._is_plain(match[0]) for match in matches):
-                continue
-            words = self._words(text, matches)
-            marked = [index for index, word in enumerate(words) if word.is_candidate]
-            while marked:
-                first = last = marked.pop(0)
-                while marked and marked[0] - last <= 2 * _CONTEXT:
-                    last = marked.pop(0)
-                yield words[max(first - _CONTEXT, 0) : last + _CONTEXT + 1]
-
-    def read(self, text: str, words: list[Word]) -> list[Span]:
-        offset, end = words[0].start, words[-1].end
-        shown = list(text[offset : end + 1].replace(HIDDEN, " "))
-        for word in words:
-            shown[word.start - offset : word.end - offset] = word.shown
-        chances = self._tagger.tag("".join(shown))
-        spans: list[Span] = []
-        run: list[Word] = []
-        best = 0.0
-        for word in [*words, None]:
-            person = named = 0.0
-            if word:
-                own = chances[word.start - offset : word.end - offset]
-                if _IS_UNSPACED.match(word.shown):
-                    marks = "".join("x" if chance > LIKELY else " " for chance in own[:, 0])
-                    for match in regex.finditer("x+", marks if word.is_candidate else ""):
-                        spans.append(
-                            Span(*(word.start + at for at in match.span()), Kind.PERSON, LIKELY)
-                        )
-                    continue
-                person, named = (max(column[0], column.mean()) for column in own.T)
-            joins = word and run and regex.fullmatch(r"\.? ?", text[run[-1].end : word.start])
-            belongs = word and _belongs(word, person, named)
-            if run and not (joins and belongs):
-                spans += _name(run, best)
-                run, best = [], 0.0
-            if word and belongs:
-                run.append(word)
-                best = max(best, person * _weight(word))
-        return spans
-
-    def _is_plain(self, word: str) -> bool:
-        lower = word.lower()
-        if lower in FILLER:
-            return word not in ("Will", "May")
-        return (
-            word == lower
-            and word in self._tagger.words
-            and word.isascii()
-            and not is_proper(word)
-            and is_ordinary(word)
-        )
-
-    def _words(self, text: str, matches: list[regex.Match[str]]) -> list[Word]:
-        unknown = [not is_ordinary(match[0]) for match in matches]
-        is_english = sum(unknown) <= 4 or sum(unknown) * 2 < len(matches)
-        is_shouted = len(matches) > 1 and all(match[0].isupper() for match in matches)
-        words: list[Word] = []
-        for index, match in enumerate(matches):
-            word, lower = match[0], match[0].lower()
-            addressed = False
-            if self._is_plain(word) or len(word) == 1 or lower in TITLES:
-                candidate = False
-            elif _IS_UNSPACED.match(word):
-                candidate = self._reads_unspaced
-            elif _IN_CODE_BEFORE.match(text, match.start()) or _IN_CODE_AFTER.match(
-                text, match.end()
-            ):
-                candidate = False
-            else:
-                addressed = bool(_ADDRESSES.match(text, match.start()))
-                opens = not index or bool(_OPENS.match(text, match.start()))
-                beside = any(
-                    unknown[each] for each in (index - 1, index + 1) if 0 <= each < len(matches)
-                )
-                if lower in CALENDAR or lower in FILLER:
-                    titled = index + 1 < len(matches) and is_capitalised(matches[index + 1][0])
-                    candidate = (
-                        is_proper(word)
-                        and not lower.endswith("day")
-                        and (addressed or (titled and is_capitalised(word)))
-                    )
-                elif is_capitalised(word):
-                    candidate = unknown[index] or is_proper(word) or not opens
-                elif not (word.islower() or word.isupper()):
-                    candidate = False
-                elif word.isupper() and len(word) < 4 and not (is_shouted or is_proper(word)):
-                    candidate = False
-                elif word.lower() == word.upper():  # A script without capitals.
-                    candidate = self._reads_unspaced
-                elif not is_english:
-                    candidate = False
-                elif unknown[index]:
-                    candidate = (
-                        is_proper(word) or beside or (len(word) > 2 and not self._is_typo(lower))
-                    )
-                else:
-                    candidate = is_proper(word) and (
-                        addressed or beside or lower not in self._tagger.words
-                    )
-            shown = word
-            if candidate and not is_capitalised(word):
-                shown = word.title()
-            elif is_shouted and index and word != "I":
-                shown = lower
-            words.append(
-                Word(
-                    *match.span(), shown if len(shown) == len(word) else word, candidate, addressed
-                )
-            )
-        return words
-
-    def _is_typo(self, word: str) -> bool:
-        """Is the word a common one with a letter dropped, added or swapped with the next?"""
-        if len(word) > 20:
-            return False
-        splits = [(word[:cut], word[cut:]) for cut in range(len(word) + 1)]
-        near = {left + letter + right for left, right in splits for letter in ascii_lowercase}
-        near |= {left + right[1:] for left, right in splits if len(word) > 5}
-        near |= {left + right[1:2] + right[:1] + right[2:] for left, right in splits}
-        return not self._tagger.words.isdisjoint(near - {word})
-
-
-def _belongs(word: Word, person: float, named: float) -> bool:
-    if word.is_candidate:
-        return person > 0.05 or (named > LIKELY and not is_ordinary(word.shown))
-    lower = word.shown.lower()
-    if lower in PARTICLES or (len(lower) == 1 and lower not in FILLER):
-        return True
+def is_plainly_a_name(text: str, candidate: Candidate) -> bool:
+    first, *rest = (word for _, _, word in candidate.words)
+    if not is_given_name(first) or first.lower() in _PLACE_WORDS or len(rest) > 3:
+        return False
+    if not all(is_known_name(word) or not is_ordinary(word) or len(word) == 1 for word in rest):
+        return False
+    if candidate.is_addressed:
+        return not (candidate.is_recased and is_ordinary(first))
     return (
-        person > LIKELY and lower not in TITLES and is_capitalised(word.shown) and is_proper(lower)
+        bool(rest)
+        and is_known_name(rest[-1])
+        and not (
+            is_ordinary(first) or is_ordinary(rest[-1]) or _PLACED.match(text, candidate.start)
+        )
     )
 
 
-def _weight(word: Word) -> float:
-    """A leak costs more than a lost word, most of all where the word means nothing else."""
-    if not word.is_candidate:
+def person(text: str, start: int, end: int, score: float = SHAPED) -> Span:
+    """The name with the initials on either side of it."""
+    if before := _INITIALS_BEFORE.match(text, start):
+        start = before.start(1)
+    if after := _INITIAL_AFTER.match(text, end):
+        end = after.end()
+    return Span(start, end, Kind.PERSON, score)
+
+
+def passages(
+    text: str, candidates: Sequence[Candidate]
+) -> Iterator[tuple[int, str, list[Candidate]]]:
+    """What the model is to read: its place in the text, its words, and the candidates in it."""
+    groups: list[list[Candidate]] = []
+    for candidate in candidates:
+        if groups and candidate.start < groups[-1][-1].context[1]:
+            groups[-1].append(candidate)
+        else:
+            groups.append([candidate])
+    for group in groups:
+        offset, end = group[0].context[0], group[-1].context[1]
+        source = text[offset:end].replace(HIDDEN, " ")
+        # The model learnt from newspapers, and misses a name in lower case or in capitals.
+        is_shouted = source.isupper() and len(source.lower()) == len(source)
+        shown = list(source.lower() if is_shouted else source)
+        for candidate in group:
+            for first, last, word in candidate.words:
+                shown[first - offset : last - offset] = word
+        yield offset, "".join(shown) + ".", group
+
+
+def judge(
+    text: str, candidate: Candidate, chances: NDArray[np.float32], offset: int
+) -> Iterator[Span]:
+    """`chances` holds, for each character from `offset` on, what `Tagger.tag` gave."""
+    if _UNSPACED.match(text, candidate.start):
+        own = chances[candidate.start - offset : candidate.end - offset, 0]
+        marks = "".join("x" if chance > LIKELY else " " for chance in own)
+        for match in regex.finditer("x+", marks):
+            yield Span(
+                candidate.start + match.start(), candidate.start + match.end(), Kind.PERSON, LIKELY
+            )
+        return
+    words = candidate.words
+    scores = [
+        _score(word, *chances[start - offset : end - offset].mean(axis=0), candidate, index)
+        for index, (start, end, word) in enumerate(words)
+    ]
+    if (best := max(scores)) < 0.1:
+        return
+    # A name takes in each neighbour that could be a part of it, so that no surname is left.
+    peak = first = last = scores.index(best)
+    while first and _is_part(
+        words[first - 1][2],
+        scores[first - 1],
+        is_given_name(words[first - 1][2]) and first == peak and not candidate.is_recased,
+    ):
+        first -= 1
+    while last + 1 < len(words) and _is_part(
+        words[last + 1][2], scores[last + 1], is_known_name(words[last + 1][2])
+    ):
+        last += 1
+    yield person(text, words[first][0], words[last][1], LIKELY if best > LIKELY else DOUBTFUL)
+
+
+def _is_part(word: str, score: float, is_listed: bool) -> bool:
+    return (
+        score > 0.25
+        or is_listed
+        or len(word) == 1
+        or word.lower() in PARTICLES
+        or not is_ordinary(word)
+    )
+
+
+def _score(
+    word: str, person: float, place: float, other: float, candidate: Candidate, index: int
+) -> float:
+    """The model's chance, moved by what the lists and the dictionary know about the word."""
+    if len(word) == 1 or word.lower() in PARTICLES:
         return 0
-    return (1 if is_ordinary(word.shown) else 2.5) * (2 if word.is_addressed else 1)
-
-
-def _name(run: list[Word], chance: float) -> list[Span]:
-    while run and not run[-1].is_candidate and not is_capitalised(run[-1].shown):
-        run = run[:-1]
-    while run and run[0].shown.islower():
-        run = run[1:]
-    if not run or chance < 0.1:
-        return []
-    return [Span(run[0].start, run[-1].end, Kind.PERSON, LIKELY if chance > LIKELY else DOUBTFUL)]
+    if is_ordinary(word):
+        return person * (2 if candidate.is_addressed else 1) if is_known_name(word) else person / 2
+    if is_given_name(word):
+        # It is a person unless the model takes it for a place or, standing alone, for a firm.
+        is_full = any(not is_ordinary(each) for _, _, each in candidate.words[index + 1 :])
+        if candidate.is_recased and len(word) < 5 and not is_full:
+            return person * 1.5
+        return max(person * 3, 1 - place * 1.5 - (0 if is_full else other * 0.6))
+    if candidate.is_recased and not is_known_name(word) and len(candidate.words) == 1:
+        return person * (1 if candidate.is_addressed else 0.55)
+    return person * 2.5

@@ -35,7 +35,9 @@ _PATTERNS = {
     ),
 }
 PATTERNS = {shape: regex.compile(each, regex.IGNORECASE) for shape, each in _PATTERNS.items()}
-_ROUND = regex.compile(r"[1-9][0-9]?0{2,}")
+_NO_CODE = regex.compile(
+    r"(?i)[1-9][0-9]?0{2,}|(?:[0-9]{1,2}(?:st|nd|rd|th)?[-/]?){1,2}(?<![0-9])|[0-9]{1,3}-[a-z]+"
+)
 # A reference to a value, as code writes it, or a value that is already masked.
 _NOT_LITERAL = regex.compile(
     r"[$%{<]+[A-Za-z_{]+[}>%]*|[*x•.#_-]+|(?i:your|my)[_-][A-Za-z_-]+|https?://.*"
@@ -59,7 +61,7 @@ def fits(shape: Shape, value: str) -> bool:
     """Can the text, which has the shape's pattern, be such a value and not a plain word?"""
     if shape is Shape.CODE:
         if any(map(str.isdigit, value)):
-            return len(value) > 3 and not _ROUND.fullmatch(value)
+            return len(value) > 3 and not _NO_CODE.fullmatch(value)
         is_word = is_ordinary(value) or is_proper(value)
         return " " in value or (len(value) > 4 and value.isupper() and not is_word)
     if shape is Shape.TOKEN:

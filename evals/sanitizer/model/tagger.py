@@ -12,14 +12,18 @@ from tokenizers import Tokenizer
 _WINDOW = 128  # Tokens. Attention costs its square, and a name needs less context than this.
 _OVERLAP = 24
 _PERSON = re.compile(r"(?i)(.-)?(per|person|name|(first|given|middle|last|sur|family)_?name)")
+_PLACE = re.compile(r"(?i)(.-)?(loc|location|gpe|city|state|country)")
 
 
 class Tagger:
     def __init__(self, folder: Path) -> None:
         labels = json.loads((folder / "config.json").read_bytes()).get("id2label", {})
-        self._person = [int(index) for index, label in labels.items() if _PERSON.fullmatch(label)]
-        self._outside = [int(index) for index, label in labels.items() if label == "O"]
-        if not self._person:
+        self._groups: tuple[list[int], ...] = [], [], []
+        for index, label in labels.items():
+            if label != "O":
+                group = 0 if _PERSON.fullmatch(label) else 1 if _PLACE.fullmatch(label) else 2
+                self._groups[group].append(int(index))
+        if not self._groups[0]:
             raise ValueError("it has no label for people, such as B-PER")
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.enable_truncation(_WINDOW, stride=_OVERLAP)
@@ -34,13 +38,12 @@ class Tagger:
         )
 
     def tag(self, text: str) -> NDArray[np.float32]:
-        """For each character, the chance that it is in a person's name, and in any name at all."""
-        chances = np.zeros((len(text), 2), np.float32)
+        """For each character, the chance that it names a person, a place, or something else."""
+        chances = np.zeros((len(text), 3), np.float32)
         encoding = self._tokenizer.encode(text)
         for window in [encoding, *encoding.overflowing]:
             (labels,) = self._session.run(None, {"ids": np.array(window.ids, np.int64)})
-            person = labels[:, self._person].sum(axis=1)
-            named = 1 - labels[:, self._outside].sum(axis=1)
-            for (start, end), row in zip(window.offsets, np.c_[person, named], strict=True):
+            rows = np.stack([labels[:, group].sum(axis=1) for group in self._groups], axis=1)
+            for (start, end), row in zip(window.offsets, rows, strict=True):
                 np.maximum(chances[start:end], row, out=chances[start:end])
         return chances

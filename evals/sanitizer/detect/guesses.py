@@ -1,0 +1,105 @@
+"""Finds the names in a conversation that nothing announces, asking the model only when it must."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+
+from evals.sanitizer.detect.brands import ASKS_BRAND, is_brand
+from evals.sanitizer.detect.candidates import Candidate, Candidates
+from evals.sanitizer.detect.echoes import Echoes
+from evals.sanitizer.detect.finding import Finding
+from evals.sanitizer.detect.gazetteer import is_given_name
+from evals.sanitizer.detect.people import is_plainly_a_name, judge, passages, person
+from evals.sanitizer.detect.words import is_ordinary
+from evals.sanitizer.model.tagger import Tagger
+from evals.sanitizer.phrases import fold
+from evals.sanitizer.placeholders import Kind
+from evals.sanitizer.spans import LIKELY, Span, merge, subtract
+
+REMEMBERED = 10_000  # Texts. Bots repeat themselves.
+
+
+class Guesser:
+    def __init__(self, tagger: Tagger, *, other_languages: bool) -> None:
+        candidates = Candidates(tagger.words, other_languages=other_languages)
+        self._candidates = lru_cache(REMEMBERED)(lambda text: list(candidates.find(text)))
+        self._tag = lru_cache(REMEMBERED)(tagger.tag)
+
+    def add_names(
+        self, findings: Sequence[Finding], echoes: Echoes, check_time: Callable[[], None]
+    ) -> None:
+        brands, pending = self._sort(findings)
+        for finding, candidates in pending:
+            text, unsure = finding.scan.text, []
+            spans: list[Span] = []
+            for each in candidates:
+                if _key(each) in brands and not each.is_addressed:
+                    continue
+                if is_plainly_a_name(text, each):
+                    spans.append(person(text, each.start, each.end))
+                elif not all(
+                    echoes.knows(word) and not is_ordinary(word) for *_, word in each.words
+                ):
+                    unsure.append(each)
+            for offset, passage, group in passages(text, unsure):
+                check_time()
+                chances = self._tag(passage)
+                spans += (span for each in group for span in judge(text, each, chances, offset))
+            finding.spans += spans
+            for span in spans:
+                if span.score >= LIKELY:
+                    echoes.learn(finding.value(span), Kind.PERSON)
+
+    def _sort(
+        self, findings: Sequence[Finding]
+    ) -> tuple[set[str], list[tuple[Finding, list[Candidate]]]]:
+        """The conversation's brands, and the candidates that are still open."""
+        brands, pending, asks_brand = set[str](), [], False
+        for finding in findings:
+            text, role = finding.scan.text, finding.field.role
+            if candidates := list(_unclaimed(self._candidates(text), finding)):
+                pending.append((finding, []))
+            for each in candidates:
+                each = _after_role(each)
+                if (asks_brand and role == "user") or is_brand(text, each.start, each.end):
+                    brands.update(
+                        (
+                            _key(each),
+                            fold(text[each.start : each.words[min(1, len(each.words) - 1)][1]]),
+                        )
+                    )
+                    if not each.is_addressed:
+                        continue
+                pending[-1][1].append(each)
+            if role == "assistant":
+                asks_brand = bool(ASKS_BRAND.search(text))
+        return brands, pending
+
+
+def _key(candidate: Candidate) -> str:
+    return fold("".join(word for *_, word in candidate.words))
+
+
+def _after_role(candidate: Candidate) -> Candidate:
+    """In "your Agent Maria", the article belongs to the agent."""
+    first, *rest = (word for *_, word in candidate.words)
+    if (
+        rest
+        and is_ordinary(first)
+        and not is_given_name(first)
+        and is_given_name(rest[0])
+        and not is_ordinary(rest[0])
+    ):
+        return candidate._replace(words=candidate.words[1:])
+    return candidate
+
+
+def _unclaimed(candidates: list[Candidate], finding: Finding) -> Iterator[Candidate]:
+    """The candidates, less the words that are already known to be in some value."""
+    if not candidates or not (taken := merge(s for s in finding.spans if s.score >= LIKELY)):
+        yield from candidates
+        return
+    spans = [Span(each.start, each.end, Kind.PERSON, 0) for each in candidates]
+    for each, pieces in zip(candidates, subtract(spans, taken, finding.scan.text), strict=True):
+        for start, end, *_ in pieces:
+            if words := tuple(word for word in each.words if start <= word[0] and word[1] <= end):
+                yield each._replace(words=words)
