@@ -1,6 +1,8 @@
 """Which column holds what: by the uploader's answers, then by header, then by content."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from evals.readers.choices import AmbiguousError, Choices, ask_column
@@ -9,6 +11,7 @@ from evals.readers.outcomes import UnreadableError
 from evals.readers.speakers import meaning
 
 Layout = dict[str, str]  # Headers, by field.
+Values = dict[str, list[str]]  # A sample's filled cells, by header.
 
 OVERFLOW = "\0overflow"  # The key under which a table marks a row that is wider than its header.
 PREVIEW_ROWS = 8
@@ -44,82 +47,100 @@ _RANKS = {
     for rank, header in enumerate(headers.split())
 }
 _SHAPES = (("role", "content"), ("user", "assistant"), ("messages",))
+# Under these may stand what someone said, or only their name.
+_PEOPLE = {"human", "customer", "user", "assistant", "bot", "chatbot", "ai", "agent"}
+_RECIPIENTS = {"to", "recipient", "receiver", "recipienttype", "recipientrole"}
 _OF_A_MESSAGE = {"id", "messageid", "toolcallid", "name", "toolcalls", "type", "refusal"}
 
 
+@lru_cache(maxsize=256)
 def field_of(header: str) -> str | None:
     return _RANKS[key][0] if (key := folded(header)) in _RANKS else None
 
 
 def has_shape(headers: Sequence[str]) -> bool:
-    return any(set(shape) <= set(map(field_of, headers)) for shape in _SHAPES[:2])
+    fields = set(map(field_of, headers))
+    return any(fields.issuperset(shape) for shape in _SHAPES[:2])
 
 
 def layout_of(record: Record, sample: Sequence[Any], choices: Choices) -> Layout:
     headers = [header for header in record if header != OVERFLOW]
     rows = [row for row in sample if isinstance(row, dict) and row.keys() & headers] or [record]
     values = {h: [text(row[h]) for row in rows if text(row.get(h)).strip()] for h in headers}
-    by_name = {folded(header) or header: header for header in headers}
-    answers = {f: by_name.get(folded(h) or h) if h else "" for f, h in choices.columns.items()}
-    free = [header for header in headers if header not in answers.values()]
-    layout = _by_header(free, values) | {f: h for f, h in answers.items() if h is not None}
-    answered = {field for field, header in answers.items() if header is not None}
-
-    def fit(shape: tuple[str, ...]) -> tuple[bool, ...]:
-        has_roles = "role" in shape and _share_of_roles(values.get(layout["role"], [])) > 0.5
-        return (not answered.isdisjoint(shape), has_roles, "role" not in shape, len(shape) > 1)
-
+    answers = _answers(choices, headers)
+    layout = _by_header([h for h in headers if h not in answers.values()], values) | answers
     shapes = [shape for shape in _SHAPES if all(map(layout.get, shape))]
     if not shapes:
-        begun = [shape for shape in _SHAPES[:2] if any(map(layout.get, shape))]
+        begun = [shape for shape in _SHAPES[:2] if any(field in layout for field in shape)]
         wanted = [field for shape in begun or _SHAPES for field in shape if not layout.get(field)]
-        if begun == [("role", "content")] and "role" in wanted:
-            wanted.append("messages")
-        if answered.issuperset(wanted) or (len(headers) < 2 and not begun):
+        wanted += ["messages"] if wanted == ["role"] else []
+        if answers.keys() >= set(wanted) or (len(headers) < 2 and not begun):
             raise UnreadableError("It is not a conversation in a known format.")
         raise _unclear([*wanted, *(f for f in ("id", "date") if f not in layout)], headers, rows)
-    shape = max(shapes, key=fit)
+
+    shape = max(shapes, key=lambda s: (not answers.keys().isdisjoint(s), _fit(s, layout, values)))
     unused = {field for other in _SHAPES for field in other} - set(shape)
     layout = {field: header for field, header in layout.items() if field not in unused}
     if "id" not in layout:
-        layout["id"] = _id(shape, [h for h in headers if h not in layout.values()], values)
-        if layout["id"] == "?":
+        spare = [h for h in headers if h not in layout.values() and all(h in row for row in rows)]
+        # A column that groups rows repeats its values, or is filled in only where they change.
+        grouping = [h for h in spare if 0 < len(set(values[h])) < len(rows)]
+        named = [h for h in spare if folded(h) == "id" or field_of(h) == "messages"]
+        layout["id"] = next((h for h in named if h in grouping or "role" not in shape), "")
+        if "role" in shape and not layout["id"] and any(map(_may_group, grouping)):
             raise _unclear(["id"], headers, rows)
     return {field: header for field, header in layout.items() if header}
 
 
-def _by_header(headers: list[str], values: dict[str, list[str]]) -> Layout:
-    layout: Layout = {}
+def _answers(choices: Choices, headers: list[str]) -> Layout:
+    """The answers that are about this table. Others may be about another file."""
+    by_name = {folded(header) or header: header for header in ("", *headers)}
+    named = {field: folded(header) or header for field, header in choices.columns.items()}
+    return {field: by_name[name] for field, name in named.items() if name in by_name}
+
+
+def _by_header(headers: list[str], values: Values) -> Layout:
+    """A field that two headers claim equally is blank, and so is asked about."""
+    claims = defaultdict(list)
     for header in sorted(filter(field_of, headers), key=lambda header: _RANKS[folded(header)]):
-        layout.setdefault(_RANKS[folded(header)][0], header)
-    if len([h for h in headers if field_of(h) == "content" and values[h]]) > 1:
-        del layout["content"]
-    elif filled := [h for h in headers if field_of(h) == "content" and values[h]]:
-        layout["content"] = filled[0]
+        claims[_RANKS[folded(header)][0]].append(header)
+    layout = {field: claimants[0] for field, claimants in claims.items()}
+    for field in claims.keys() & {"content", "user", "assistant"}:
+        rivals = [h for h in claims[field] if values[h] and folded(h) not in _PEOPLE]
+        if rivals and folded(layout[field]) != "actualoutput":
+            layout[field] = rivals[0] if len(rivals) == 1 else ""
+
     # Of "author" and "author_type", or under any other header, roles show by their names.
-    shares = {h: _share_of_roles(values[h]) for h in headers if h != layout.get("content")}
-    best = max(shares, key=lambda h: (shares[h], h == layout.get("role")), default="")
-    if best and shares[best] > 0.5 and shares.get(layout.get("role", ""), 0) < 0.9:
-        layout["role"] = best
-    dated = {folded(header): header for header in headers}
-    if folded(layout.get("date", "")) == "date" and "time" in dated:
-        layout["time"] = dated["time"]
+    others = [h for h in headers if field_of(h) in ("role", None) and folded(h) not in _RECIPIENTS]
+    if roles := [header for header in others if _has_roles(values[header])]:
+        layout["role"] = next((h for h in claims["role"] if h in roles), roles[0])
+    elif layout.get("content") and _is_text(layout, "assistant") and not _is_text(layout, "user"):
+        layout["user"] = layout["content"]  # As in "message" and "response".
+    times = [header for header in claims["date"] if folded(header) == "time"]
+    if times and folded(layout["date"]) == "date":
+        layout["time"] = times[0]
     return layout
 
 
-def _share_of_roles(values: list[str]) -> float:
-    return sum(meaning(value) is not None for value in values) / len(values) if values else 0
+def _has_roles(values: list[str]) -> bool:
+    roles = list(filter(None, map(meaning, values)))
+    return len(set(roles)) > 1 and 2 * len(roles) > len(values)
 
 
-def _id(shape: tuple[str, ...], spare: list[str], values: dict[str, list[str]]) -> str:
-    """The column that groups rows when no header plainly says so, or "?" if it must be asked."""
-    plain = next((h for h in spare if folded(h) == "id"), "")
-    if "role" not in shape:
-        return plain
-    repeating = [h for h in spare if len(set(values[h])) < len(values[h])]
-    named = [h for h in repeating if field_of(h) == "messages" or h == plain]
-    candidates = [h for h in repeating if folded(h) not in _OF_A_MESSAGE and not field_of(h)]
-    return named[0] if named else "?" if candidates else ""
+def _is_text(layout: Layout, field: str) -> bool:
+    return bool(layout.get(field)) and folded(layout[field]) not in _PEOPLE
+
+
+def _fit(shape: tuple[str, ...], layout: Layout, values: Values) -> int:
+    if "role" in shape:
+        return 6 if _has_roles(values[layout["role"]]) else 4
+    if "user" in shape:
+        return 5 if _is_text(layout, "user") or _is_text(layout, "assistant") else 2
+    return 3 if any(":" in value for value in values[layout["messages"]]) else 1
+
+
+def _may_group(header: str) -> bool:
+    return folded(header) not in _OF_A_MESSAGE and not field_of(header)
 
 
 def _unclear(fields: list[str], headers: list[str], rows: list[Record]) -> AmbiguousError:

@@ -18,10 +18,13 @@ _HOURS = {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST
 _HOURS |= {"BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9, "AEST": 10, "AEDT": 11}
 
 
-def orders(value: Any) -> set[bool]:
-    """The values of `day_first` that make sense of a date. Empty if it makes no difference."""
+def orders(value: Any) -> set[bool] | None:
+    """The values of `day_first` that make sense of a date such as 03/04/2025; None for others.
+
+    The set is empty where the order makes no difference.
+    """
     if not isinstance(value, str) or not (match := _YEAR_LAST.search(value[:100])):
-        return set()
+        return None
     one, two = int(match[1]), int(match[3])
     if one == two or min(one, two) > 12:
         return set()

@@ -81,7 +81,6 @@ class Entry(NamedTuple):
 
     position: str
     value: Any
-    array: str = ""  # Tells apart the arrays of a file that has several.
 
 
 @dataclass(slots=True, repr=False)

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any, BinaryIO, TypeVar
 
 from evals.readers import limits
-from evals.readers.choices import Choices
+from evals.readers.choices import AmbiguousError, Choices
 from evals.readers.drafts import Draft, Failure, Piece, Span
 from evals.readers.finishing import finish
 from evals.readers.joining import join_parts, join_spans
@@ -16,6 +16,9 @@ from evals.readers.survey import Survey
 from evals.readers.syntax import documents
 
 T = TypeVar("T")
+
+_ONLY_FILE = "the file"
+_UNCLEAR = "Its fields are not known. If it is a table, import it alone to say which holds what."
 
 
 def read(
@@ -48,7 +51,8 @@ def _outcomes(pieces: Iterable[Piece], survey: Survey) -> Iterator[Found | Rejec
     held = 0
     for piece in pieces:
         if isinstance(piece, Failure):
-            yield Rejection(piece.position, str(piece.error))
+            cause = _UNCLEAR if isinstance(piece.error, AmbiguousError) else str(piece.error)
+            yield Rejection(piece.position or _ONLY_FILE, cause)
         elif not (key := survey.key_of(piece)):
             yield from _conversations([piece], survey)
         else:
@@ -68,16 +72,18 @@ def _outcomes(pieces: Iterable[Piece], survey: Survey) -> Iterator[Found | Rejec
 
 def _conversations(parts: list[Any], survey: Survey) -> Iterator[Found | Rejection]:
     start = parts[0]
+    position = start.position or _ONLY_FILE
     drafts: Iterable[Draft] = parts
     if isinstance(start, Span):
-        joined = _attempt(start.position, lambda: join_spans(parts, survey.session_of(start)))
+        session = survey.session_of(start)
+        joined = _attempt(position, lambda: join_spans(parts, session, survey.date_of))
         if isinstance(joined, Rejection):
             yield joined
         drafts = [joined] if isinstance(joined, Draft) else []
     elif start.part_of:
         drafts = join_parts(parts, survey.date_of)
     for draft in drafts:
-        yield _outcome(draft, draft.position or start.position, survey)
+        yield _outcome(draft, draft.position or position, survey)
 
 
 def _outcome(draft: Draft, position: str, survey: Survey) -> Found | Rejection:
@@ -108,5 +114,5 @@ def _unless_empty(outcomes: Iterator[Found | Rejection]) -> Iterator[Found | Rej
     reason = "No conversations were found."
     if rejections:
         position, cause = rejections[0].position, rejections[0].cause
-        reason += f" {position.capitalize()}: {cause}"
+        reason += f" {cause}" if position == _ONLY_FILE else f" {position.capitalize()}: {cause}"
     raise UnreadableError(reason)

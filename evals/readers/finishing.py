@@ -48,7 +48,7 @@ def _turns(messages: list[Message], roles: Roles) -> tuple[Turn, ...]:
     turns = []
     for number, message in enumerate(messages, 1):
         if (role := roles[message.speaker]) is None:
-            raise UnreadableError(f"The role of the speaker of message {number} is not known.")
+            raise UnreadableError(f"Message {number} has a speaker whose role is not known.")
         if role in ("skip", "text"):
             continue
         turn = _turn(message, role)

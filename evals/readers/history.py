@@ -58,4 +58,5 @@ def _lines(messages: Iterable[Message]) -> list[Line]:
 
 
 def _gist(message: Message) -> tuple[str, ...]:
-    return (message.speaker, message.content, *(c.id or c.name for c in message.tool_calls))
+    calls = (call.id or call.name for call in message.tool_calls)
+    return (message.speaker, message.tool_call_id or message.content, *calls)

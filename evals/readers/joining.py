@@ -7,17 +7,19 @@ from datetime import UTC, datetime
 from typing import Any
 
 from evals.conversation import Metadata
-from evals.readers import dates
 from evals.readers.drafts import Draft, Message, Span
+from evals.readers.fields import folded, text
 from evals.readers.history import extend
 from evals.readers.traces import exchanges
+
+DateOf = Callable[[Draft | Span], datetime | None]
 
 _UNDATED = datetime.max.replace(tzinfo=UTC)
 
 
-def join_spans(spans: list[Span], session: str) -> Draft | None:
+def join_spans(spans: list[Span], session: str, date_of: DateOf) -> Draft | None:
     """None for traces that have nothing to do with a model, such as health checks."""
-    spans = sorted(spans, key=lambda span: dates.parse(span.when) or _UNDATED)
+    spans = sorted(spans, key=lambda span: date_of(span) or _UNDATED)
     traces = defaultdict(list)
     metadata: Metadata = {}
     for span in spans:
@@ -34,13 +36,13 @@ def join_spans(spans: list[Span], session: str) -> Draft | None:
         next((span for span in telling if span.kind == "model"), telling[0]).format,
         history,
         id=session or spans[0].trace,
-        when=spans[0].when,
+        when=date_of(spans[0]),
         metadata=metadata,
         fault="" if history else "The trace holds no messages. Was content capture switched on?",
     )
 
 
-def join_parts(parts: list[Draft], date_of: Callable[[Draft], datetime | None]) -> Iterator[Draft]:
+def join_parts(parts: list[Draft], date_of: DateOf) -> Iterator[Draft]:
     for run in _runs(_without_overlap(parts)):
         start = run[0]
         times = [date_of(part) for part in run]
@@ -79,10 +81,8 @@ def _runs(parts: list[Draft]) -> Iterator[list[Draft]]:
 
 
 def _in_order(parts: list[Draft], times: list[datetime | None]) -> list[Draft]:
-    keys: list[Any] = [part.sequence for part in parts]
-    if None in keys:
-        keys = times
-    if None in keys:
+    orders: list[list[Any]] = [[part.sequence for part in parts], times]
+    if not (keys := next((keys for keys in orders if None not in keys), [])):
         return parts
     places = list(range(len(parts)))
     if keys[0] > keys[-1] and keys == sorted(keys, reverse=True):
@@ -92,10 +92,13 @@ def _in_order(parts: list[Draft], times: list[datetime | None]) -> list[Draft]:
 
 def _shared(parts: list[Draft]) -> Metadata:
     """A value that changes from row to row describes a message, not the conversation."""
-    shared: Metadata = {}
-    varying = set()
+    values: dict[str, list[Any]] = defaultdict(list)
     for part in parts:
         for key, value in part.metadata.items():
-            if shared.setdefault(key, value) != value:
-                varying.add(key)
-    return {key: value for key, value in shared.items() if key not in varying}
+            values[key].append(value)
+    shared = {}
+    for key, seen in values.items():
+        spellings = Counter(map(text, seen))
+        if len(set(map(folded, spellings))) == 1:
+            shared[key] = max(seen, key=lambda value: spellings[text(value)])
+    return shared

@@ -19,7 +19,7 @@ from evals.readers.fields import (
 from evals.readers.outcomes import UnreadableError
 from evals.readers.speakers import meaning
 
-_SPEAKERS = ("role", "from", "speaker", "sender", "author", "source")
+_SPEAKERS = ("role", "sender_type", "author_type", "from", "speaker", "sender", "author", "source")
 _CONTENTS = ("content", "parts", "contents", "blocks", "value", "text", "message", "utterance")
 _BODIES = frozenset((*_CONTENTS, "body", "refusal", "tool_calls", "function_call", "audio"))
 _PAIRS = (

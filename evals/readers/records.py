@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import Any
 
 from evals.readers import limits
-from evals.readers.choices import Choices
+from evals.readers.choices import AmbiguousError, Choices
 from evals.readers.drafts import Context, Entry, Failure, Piece
 from evals.readers.fields import Record
 from evals.readers.formats import FORMATS, chat, plain_text, rows
@@ -15,11 +15,12 @@ from evals.readers.outcomes import MISSHAPEN, UnreadableError, within
 
 SAMPLE = 30
 ENVELOPE_DEPTH = 3
+_PAGES = ("data", "items", "results", "records", "rows")
 
 
 def pieces_in(entries: Iterator[Entry], file: str, choices: Choices) -> Iterator[Piece]:
     """Everything in one file, zip member or sheet. Trouble with it is a Failure, not an error."""
-    failures: list[Piece] | None = []  # Those before the first sign of a conversation.
+    failures: list[Failure] | None = []  # Those before the first sign of a conversation.
     try:
         for piece in _pieces(entries, file, choices):
             piece.file = file
@@ -34,29 +35,32 @@ def pieces_in(entries: Iterator[Entry], file: str, choices: Choices) -> Iterator
     except UnreadableError as error:
         if failures is None:
             error = UnreadableError(f"The rest of it could not be read. {error}")
-        yield Failure(error, position=file or "the file")
-    if failures:
-        yield _summary(failures, file)
+        yield Failure(error, position=file)
+    else:
+        if failures is not None:
+            yield _summary(failures, file)
 
 
-def _summary(failures: list[Any], file: str) -> Failure:
+def _summary(failures: list[Failure], file: str) -> Failure:
     """A file without a single conversation is rejected once, for its first cause."""
-    start: Failure = failures[0]
-    if len(failures) > 1 and type(start.error) is UnreadableError:
-        start.error = UnreadableError(f"{start.error} No later record could be read either.")
+    if not failures:
+        return Failure(UnreadableError("It holds no messages."), position=file)
+    start = failures[0]
+    if len(failures) > 1 and not isinstance(start.error, AmbiguousError):
+        others = f"The {len(failures) - 1:,} tried after it could not be read either."
+        start.error = UnreadableError(f"{start.error} {others}")
     return start
 
 
 def _pieces(entries: Iterator[Entry], file: str, choices: Choices) -> Iterator[Piece]:
     head = list(islice(entries, 1))
-    if head and isinstance(head[0].value, dict) and not _format_of(head[0].value):
-        head += islice(entries, SAMPLE - 1)
+    if head and isinstance(head[0].value, dict) and "messages" not in head[0].value:
+        head += islice(entries, SAMPLE - 1)  # Rows need a sample to tell their columns.
     sample = [entry.value for entry in head]
     layouts: dict[tuple[str, ...], Any] = {}
-    for number, entry in enumerate(chain(head, entries)):
-        position = within(file, entry.position) or "the file"
-        scope = f"{file}/{entry.array}"
-        yield from _read(entry.value, Context(choices, scope, position, number, sample, layouts))
+    for number, entry in enumerate(chain(head, entries), 1):
+        position = within(file, entry.position)
+        yield from _read(entry.value, Context(choices, file, position, number, sample, layouts))
 
 
 def _read(value: Any, context: Context, depth: int = 0) -> Iterator[Piece]:
@@ -97,11 +101,13 @@ def _recognise(value: Any, context: Context, depth: int) -> Iterable[Piece]:
 def _read_all(values: list[Any], context: Context, depth: int) -> Iterator[Piece]:
     inner = replace(context, scope=context.position, sample=values[:SAMPLE], layouts={})
     for number, value in enumerate(values, 1):
-        position = within(context.position.removesuffix("the file"), f"item {number}")
+        position = within(context.position, f"item {number}")
         yield from _read(value, replace(inner, position=position, number=number), depth + 1)
 
 
 def _format_of(record: Record) -> Any:
+    if "role" in record and "content" in record:  # A message, whatever its text looks like.
+        return None
     return next((format for format in FORMATS if format.matches(record)), None)
 
 
@@ -112,7 +118,7 @@ def _contents(record: Record, depth: int) -> list[Any]:
     contents = []
     for key, value in record.items():
         if isinstance(value, list) and chat.is_dialogue(value):
-            contents.append({"id": key, "messages": value})
+            contents.append({"id": key if key not in _PAGES else "", "messages": value})
         elif isinstance(value, list) and any(_is_record(item, depth) for item in value[:SAMPLE]):
             contents += value
         elif _is_record(value, depth):

@@ -33,6 +33,7 @@ class Survey:
         self._orders: dict[str, set[frozenset[bool]]] = defaultdict(set)  # By file.
         self._examples: dict[str, tuple[str, str, str]] = {}  # By speaker.
         self._strangers: Counter[str] = Counter()
+        self._with_bot: set[str] = set()  # Files.
         self._in_prose: set[str] = set()
         self._unclear_columns: AmbiguousError | None = None
         self._found = False
@@ -41,6 +42,8 @@ class Survey:
         """Take in one file, zip member or sheet."""
         whole = 0
         for piece in pieces:
+            if not isinstance(piece, Failure) and (orders := dates.orders(piece.when)) is not None:
+                self._orders[piece.file].add(frozenset(orders))
             match piece:
                 case Failure(error=AmbiguousError() as error):
                     self._unclear_columns = self._unclear_columns or error
@@ -68,6 +71,14 @@ class Survey:
             rows = sorted(self._examples.values(), key=lambda row: meaning(row[0]) is not None)
             shown = rows[: max(PREVIEW_ROWS, len(questions))]
             raise AmbiguousError(questions, [("Speaker", "Message", "Date"), *shown])
+        for file, company in self._company.items():
+            if (
+                "assistant"
+                in cast(
+                    [n for n in company if meaning(n) != "agent"], self._choices.speakers
+                ).values()
+            ):
+                self._with_bot.add(file)
         for trace, count in self._spans.items():
             self._parts[self._trace_key(trace)] += count
         self._spans.clear()
@@ -85,21 +96,21 @@ class Survey:
 
     def roles_in(self, draft: Draft) -> Roles:
         names = {message.speaker for message in draft.messages}
-        if any(meaning(name) == "agent" for name in names):
-            names.update(filter(meaning, self._company.get(draft.file, ())))
+        if draft.file in self._with_bot:
+            names.add("assistant")  # Then an "agent" is human, even where the bot never spoke.
         return cast(names, self._choices.speakers)
 
-    def date_of(self, draft: Draft) -> datetime | None:
-        if isinstance(draft.when, datetime):
-            return draft.when
-        return dates.parse(draft.when, bool(self._day_first(draft.file)))
+    def date_of(self, piece: Draft | Span) -> datetime | None:
+        if isinstance(piece.when, datetime):
+            return piece.when
+        orders = dates.orders(piece.when) or {False}
+        day_first = orders.pop() if len(orders) == 1 else self._day_first(piece.file)
+        return None if day_first is None else dates.parse(piece.when, day_first)
 
     def _trace_key(self, trace: str) -> str:
         return f"session {self._sessions[trace]}" if trace in self._sessions else f"trace {trace}"
 
     def _note(self, draft: Draft) -> None:
-        if orders := dates.orders(draft.when):
-            self._orders[draft.file].add(frozenset(orders))
         names = dict.fromkeys(message.speaker for message in draft.messages)
         for message in draft.messages:
             if message.speaker not in self._examples and len(self._examples) < 1000:
@@ -128,7 +139,7 @@ class Survey:
         certain = {day_first for orders in seen if len(orders) == 1 for day_first in orders}
         if len(certain) == 1:
             return certain.pop()
-        return self._choices.day_first if any(len(orders) == 2 for orders in seen) else False
+        return self._choices.day_first
 
     def _questions(self) -> Iterator[Question]:
         names = [n for n, count in self._strangers.items() if count >= RECURRING or not self._found]
@@ -136,5 +147,6 @@ class Survey:
             names += [n for n, role in cast(company, self._choices.speakers).items() if not role]
         for name in {folded(name) or name: name for name in names}.values():
             yield ask_speaker(name, in_prose=name in self._in_prose)
-        if any(self._day_first(file) is None for file in self._orders):
+        unsure = (file for file, seen in self._orders.items() if {True, False} in seen)
+        if any(self._day_first(file) is None for file in unsure):
             yield ask_dates()

@@ -68,6 +68,8 @@ def _outer(
         request, reply = _request(span), _messages(span.output, "assistant")
         if any(message.speaker == "user" for message in reply):  # The whole state came back.
             request, reply = _split(reply)
+        if not reply and not children[span.id] and _is_structured(span.output):
+            reply = [Message("assistant", text(decoded(span.output)))]
         if request and (any(map(is_spoken, reply)) or not children[span.id]):
             yield span, request, reply
         else:

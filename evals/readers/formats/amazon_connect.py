@@ -54,7 +54,7 @@ def _messages(item: Record, roles: Record) -> list[Message]:
     words = text(item.get("Content"))
     if item.get("Type", "MESSAGE") != "MESSAGE" or not words.strip():
         return []
-    participant = item.get("ParticipantId")
+    participant = text(item.get("ParticipantId"))
     role = text(item.get("ParticipantRole") or roles.get(participant) or participant)
     if role == "SYSTEM" and text(item.get("DisplayName")).upper() == "BOT":
         role = "BOT"  # Lex speaks in the same role as the flow's announcements.

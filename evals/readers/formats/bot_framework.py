@@ -20,9 +20,9 @@ def matches(record: Record) -> bool:
 def read(record: Record, context: Context) -> Iterator[Draft]:
     activities = _activities(record) or [record]
     for activity in activities:
-        if not (messages := _messages(activity)):
-            continue
         id = text(dig(activity, "conversation", "id")).removesuffix("|livechat")
+        if not (messages := _messages(activity)) and (not id or "item" in context.position):
+            continue
         id = id or text(first(record, "conversationtranscriptid", "conversationId"))
         when = first(activity, "timestampMs", "timestamp", "localTimestamp")
         draft = Draft(FORMAT, messages, id, when, labels(activity, "channelId", "locale"))

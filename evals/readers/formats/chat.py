@@ -40,8 +40,7 @@ def is_dialogue(items: list[Any]) -> bool:
     if not isinstance(items[0], dict):
         return True
     fields = set(map(field_of, items[0]))
-    ids = {text(dig(item, key)) for key in items[0] if field_of(key) == "id" for item in items}
-    return len(ids) < 2 and not {"user", "assistant"} <= fields
+    return "id" not in fields and not {"user", "assistant"} <= fields
 
 
 def matches(record: Record) -> bool:

@@ -55,9 +55,8 @@ def describe(span: Span, attributes: Record, events: list[Event]) -> None:
     span.format = "OpenInference" if is_openinference else "OpenTelemetry GenAI"
     about = mapping(attributes.get("metadata"))
     span.session = text(first(attributes, *_SESSIONS) or first(about, "session_id", "thread_id"))
-    span.name = text(first(attributes, "gen_ai.tool.name", "tool.name", "ai.toolCall.name")) or (
-        span.name
-    )
+    tool = first(attributes, "gen_ai.tool.name", "tool.name", "ai.toolCall.name")
+    span.name = text(tool) or span.name
     span.input = prompt or first(attributes, *_INPUTS)
     if prompt and (instructions := decoded(attributes.get("gen_ai.system_instructions"))):
         span.input = {"system": instructions, "messages": prompt}
@@ -87,9 +86,9 @@ def _gathered(attributes: Record, names: tuple[str, ...]) -> Any:
     """A value that is either whole, or spread over names such as "gen_ai.prompt.0.role"."""
     for name in names:
         start = f"{name}."
-        if parts := {k[len(start) :]: v for k, v in attributes.items() if k.startswith(start)}:
-            if isinstance(gathered := _tree(parts), list):
-                return gathered
+        parts = {k[len(start) :]: v for k, v in attributes.items() if k.startswith(start)}
+        if isinstance(gathered := _tree(parts), list):
+            return gathered
         if whole := decoded(attributes.get(name)):
             return _tree(whole) if name.startswith(("llm.", "retrieval.")) else whole
     return None

@@ -3,7 +3,16 @@
 from collections.abc import Iterator
 
 from evals.readers.drafts import Context, Kind, Span
-from evals.readers.fields import Record, decoded, first, labels, mapping, text, with_folded_keys
+from evals.readers.fields import (
+    Record,
+    decoded,
+    dig,
+    first,
+    labels,
+    mapping,
+    text,
+    with_folded_keys,
+)
 
 FORMAT = "Langfuse"
 _KINDS: dict[str, Kind] = {
@@ -22,13 +31,16 @@ _EVENTS = ("trace", "span", "generation", "event", "agent", "tool", "chain", "re
 def matches(record: Record) -> bool:
     if isinstance(record.get("trace"), dict):
         return "id" in record["trace"]
-    return bool(_event(record)) or _is_observation(record) or _is_trace(record)
+    return bool(_event(record) or _session(record)) or _is_observation(record) or _is_trace(record)
 
 
 def read(record: Record, context: Context) -> Iterator[Span]:
     if event := _event(record):
         body = {"timestamp": record.get("timestamp"), "type": event.upper(), **record["body"]}
         yield _trace(body, context) if event == "trace" else _observation(body, "")
+    elif session := _session(record):
+        for trace in record["traces"]:
+            yield from read({"trace": trace | {"sessionId": session}}, context)
     elif _is_observation(record):
         yield _observation(record, "")
     else:
@@ -44,6 +56,13 @@ def _event(record: Record) -> str:
         return ""
     subject, _, verb = text(record.get("type")).partition("-")
     return subject if subject in _EVENTS and verb in ("create", "update") else ""
+
+
+def _session(record: Record) -> str:
+    """The id of a downloaded session, whose traces need not repeat it."""
+    if not isinstance(record.get("traces"), list):
+        return ""
+    return text(first(record, "sessionId", "id") or dig(record, "session", "id"))
 
 
 def _is_observation(record: Record) -> bool:

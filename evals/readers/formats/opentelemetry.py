@@ -88,7 +88,7 @@ def _attributes(listed: Any) -> Record:
     """Attributes by their dotted names, however they were written."""
     if isinstance(listed := decoded(listed), list):
         return {item["key"]: _value(item.get("value")) for item in listed}
-    flat = {}
+    flat: Record = {}
     for key, value in mapping(listed).items():
         if isinstance(value, dict) and not key.endswith(("value", "metadata", "message")):
             flat |= {f"{key}.{inner}": item for inner, item in _attributes(value).items()}

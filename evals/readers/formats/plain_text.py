@@ -16,13 +16,15 @@ from evals.readers.speakers import meaning
 FORMAT = "Plain text"
 _TIME = r"\d[\d/.:, TZ+-]{3,30}(?:[AaPp][Mm])?(?: [A-Z]{3,4})?"
 _LABEL = re.compile(
-    rf"^[ \t\ufeff]{{0,3}}(?:[\[(](?P<before>{_TIME})[\])] ?|(?P<bare>{_TIME})(?<=[\dMmZ]) (?:- )?)?"
+    rf"^[ \t\ufeff]{{0,3}}"
+    rf"(?:[\[(](?P<before>{_TIME})[\])] ?|(?P<bare>{_TIME})(?<=[\dMmZ]) (?:- )?)?"
     r"(?:#{1,4} |> )?[*_\[]{0,2}(?P<name>[^\W\d_][\w .'’-]{0,39}?(?: \([^\d()\n][^()\n]{0,30}\))?)"
     rf"(?: said)?[*_\]]{{0,2}}(?: [\[(](?P<after>{_TIME})[\])])?[ \xa0]?[:：](?!//)(?:\*\*|__)?"
     r"|^(?:#{1,4} |\*\*)(?P<heading>[A-Za-z ]{2,20})(?:\*\*)?$",
     re.MULTILINE,
 )
-_FENCED = re.compile(r"```\w*\n(?:(?!```).*\n)*+```[ \t]*$", re.MULTILINE)
+_FENCED = re.compile(r"```\w*\n(?:(?!.*```).*\n)*+ *```[ \t]*$", re.MULTILINE)
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _RULE = re.compile(r"^(?:-{3,}|={3,}|\*{3,}|_{3,})[ \t]*\n\s*\Z", re.MULTILINE)
 _TITLE = re.compile(
     r"^[-=#* ]{0,80}(?:conversation|chat|session|transcript|dialogue)(?: id:?|:)? +#?"
@@ -45,37 +47,37 @@ class _Label(NamedTuple):
     end: int
 
 
-def opens_with_speaker(text: str) -> bool:
-    label = next(_candidates(text := text.lstrip()[:200]), None)
-    return label is not None and label.start == 0 and meaning(label.name) is not None
+def tidy(text: str) -> str:
+    """Without a terminal's colours, or a code fence around the whole, and with one line ending."""
+    text = _COLOUR.sub("", re.sub(r"\r\n?", "\n", text))
+    return re.sub(r"```\w*", "", text) if _FENCED.fullmatch(text.strip()) else text
 
 
-def has_both_sides(text: str) -> bool:
-    return _both_sides({label.name for label in _candidates(text)})
+def lines_before_speaker(text: str) -> int:
+    starts = (label.start for label in _candidates(text) if meaning(label.name))
+    return text.count("\n", 0, next(starts, len(text)))
+
+
+def is_likely(text: str) -> bool:
+    names = [label.name for label in _candidates(text)]
+    return _both_sides(set(names)) or 2 * len(names) > len(list(filter(None, text.split("\n"))))
 
 
 def messages_in(text: str, choices: Choices) -> list[Message]:
     """The messages of a text that is known to be one conversation."""
-    text = _tidy(text)
+    text = tidy(text)
     return _messages(text, _labels(text, choices), len(text))
 
 
 def read(text: str, context: Context) -> Iterator[Draft]:
-    text = _tidy(text)
     labels = _labels(text, context.choices)
     line, counted = 1, 0
     for id, section, end in _sections(text, labels):
         line += text.count("\n", counted, section[0].start)
         counted = section[0].start
-        position = within(context.position.removesuffix("the file"), f"line {line}")
+        position = within(context.position, f"line {line}")
         when = section[0].when if re.search(r"\d[/.-]\d\d?[/.-]\d", section[0].when) else None
         yield Draft(FORMAT, _messages(text, section, end), id, when, position=position)
-
-
-def _tidy(text: str) -> str:
-    text = re.sub(r"\r\n?", "\n", text)
-    wrapped = _FENCED.fullmatch(text.strip())
-    return text.replace("```", "") if wrapped else text
 
 
 def _candidates(text: str) -> Iterator[_Label]:
@@ -102,12 +104,14 @@ def _labels(text: str, choices: Choices) -> list[_Label]:
         n for n in counts if meaning(n) and not (folded(n) in _EVERYDAY and meaning(n) in plain)
     }
     speakers = known | {name for name in counts if folded(name) in answers}
-    speakers |= {label.name for label in found if label.when}
+    if not known or any(label.when for label in found if label.name in known):
+        speakers |= {label.name for label in found if label.when}
     named = [n for n in counts if not meaning(n) and not n[0].islower()]
     if _both_sides(known):
         # Someone who keeps answering the user has joined in; "Note:" inside a reply has not.
         replies = Counter(b.name for a, b in pairwise(found) if meaning(a.name) == "user")
         follow_ups = {a.name for a, b in pairwise(found) if meaning(b.name) == "user"}
+        follow_ups.add(found[-1].name)
         speakers |= {n for n in named if replies[n] > 1 or (replies[n] and n in follow_ups)}
     else:
         speakers |= {name for name in named if counts[name] > 1 or len(counts) <= 3}

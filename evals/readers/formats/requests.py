@@ -31,7 +31,7 @@ def read(record: Record, context: Context) -> Iterator[Draft | Span]:
     when = when or dig(response, "created")
     metadata = mapping(record.get("metadata"))
     if session := _session(record):
-        trace = f"{session} {id or when or context.position}"
+        trace = f"{session} {id} {when}" if id not in ("", session) else context.position
         yield Span(FORMAT, trace, trace, "", session, "", "", when, request, response, metadata)
     else:
         messages = messages_in(request, "user") + messages_in(response, "assistant")

@@ -29,6 +29,8 @@ def read(record: Record, context: Context) -> Iterator[Draft]:
         record = {key: text(cell).removeprefix("'") for key, cell in record.items()}
     layout = _layout(record, context)
     cells = {field: record[header] for field, header in layout.items()}
+    if NUMBER not in record:
+        cells = {field: v.strip() if isinstance(v, str) else v for field, v in cells.items()}
     when = f"{cells['date']} {cells['time']}".strip() if "time" in cells else cells.get("date")
     draft = Draft("", [], text(cells.get("id")).strip(), when)
     used = {*layout.values(), NUMBER, OVERFLOW}
@@ -36,8 +38,6 @@ def read(record: Record, context: Context) -> Iterator[Draft]:
         draft.format = "A row for each message"
         _read_message(record, cells, draft)
         used.update(_MESSAGE_KEYS)
-        if not draft.messages and not draft.fault:
-            return
     elif "user" in layout:
         draft.format = "A row for each exchange"
         _read_exchange(cells, draft)
@@ -46,6 +46,8 @@ def read(record: Record, context: Context) -> Iterator[Draft]:
         draft.messages = _transcript(cells["messages"], context)
     if OVERFLOW in record:
         draft.fault = _TOO_WIDE
+    if not draft.messages and not draft.fault and "messages" not in layout:
+        return  # A total, or a row left half empty.
     draft.metadata = metadata_of(record, without=used)
     if "role" in layout or ("user" in layout and draft.id):
         _group(draft, record, cells, context)
@@ -92,7 +94,7 @@ def _read_message(record: Record, cells: Record, draft: Draft) -> None:
 
 def _read_exchange(cells: Record, draft: Draft) -> None:
     question, reply = text(cells["user"]), text(cells["assistant"])
-    if not reply.strip() and not draft.id:
+    if question and not reply and not draft.id:
         raise UnreadableError("It has a question but no reply.")
     retrieved = decoded(cells.get("retrieval_context"))
     if isinstance(retrieved, str) and retrieved:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from evals.readers.drafts import HUMAN_AGENT, Context, Draft, Message
-from evals.readers.fields import Record, dig, first, labels, text
+from evals.readers.fields import Record, dig, first, labels, mapping, text
 from evals.readers.formats import plain_text
 from evals.readers.formats.markup import text_of
 
@@ -15,13 +15,14 @@ _AUTHORS = {
     **dict.fromkeys(("bot", "trigger"), "assistant"),
 }
 # Each list of messages, and the path to a field that tells it from other products' lists.
-_LISTS = {
-    "comments": ("author_id",),
-    "audits": ("ticket_id",),
-    "events": ("author", "type"),
-    "history": ("nick",),
-    "messages": ("received",),
-}
+_LISTS = (
+    ("comments", ("author_id",)),
+    ("audits", ("ticket_id",)),
+    ("events", ("author", "type")),
+    ("history", ("nick",)),
+    ("history", ("msg",)),
+    ("messages", ("received",)),
+)
 _CHAT_IN_A_COMMENT = re.compile(r"^\(\d\d:\d\d:\d\d[ APM]*\) .{1,60}: ", re.MULTILINE)
 
 
@@ -46,9 +47,9 @@ def read(record: Record, context: Context) -> Iterator[Draft]:
 
 
 def _items(record: Record) -> list[Record]:
-    for key, signs in _LISTS.items():
+    for key, signs in _LISTS:
         items = record.get(key) or (dig(record, "ticket", key) if "ticket" in record else None)
-        if isinstance(items, list) and any(dig(item, *signs) is not None for item in items[:5]):
+        if isinstance(items, list) and any(dig(item, *signs) is not None for item in items[:20]):
             return items
     return []
 
@@ -56,9 +57,9 @@ def _items(record: Record) -> list[Record]:
 def _people(record: Record, ticket: Record) -> dict[str, str]:
     """Speakers by id. The requester is the user even if they work at the company."""
     people = {"-1": "assistant"}  # Zendesk's own account, under which its bots reply.
-    for person in (*record.get("users", ()), ticket.get("submitter"), ticket.get("assignee")):
+    for person in (*(record.get("users") or ()), ticket.get("submitter"), ticket.get("assignee")):
         if role := _AUTHORS.get(dig(person, "role")):
-            people[text(person["id"])] = role
+            people[text(dig(person, "id"))] = role
     if assignee := ticket.get("assignee_id") or dig(ticket, "assignee", "id"):
         people[text(assignee)] = HUMAN_AGENT
     if requester := ticket.get("requester_id") or dig(ticket, "requester", "id"):
@@ -67,7 +68,8 @@ def _people(record: Record, ticket: Record) -> dict[str, str]:
 
 
 def _messages(item: Record, people: dict[str, str], context: Context) -> Iterator[Message]:
-    if item.get("public") is False or dig(item, "metadata", "public") is False:
+    about = mapping(item.get("metadata")) | item
+    if about.get("public") is False or about.get("is_public") is False:
         return
     if inner := item.get("events") or dig(item, "value", "history"):  # An audit, or its chat.
         for event in inner:

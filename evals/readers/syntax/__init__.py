@@ -18,6 +18,7 @@ _YAML = re.compile(
     r"|^- +(role|description): |^ +(vars|messages|turns):\s*$",
     re.MULTILINE,
 )
+_SNIFFED = 50_000
 _BINARY = re.compile("[\0-\x08\udc80-\udcff]")
 
 
@@ -45,22 +46,24 @@ def _entries(stream: io.BufferedReader) -> Iterator[Entry]:
     if head.startswith(("\udcff\udcfe", "\udcfe\udcff")):
         raise UnreadableError(NOT_UTF8)
     if _JSON.match(head) or not head.strip():
-        yield from json_stream.entries(text)
-    elif head.startswith("%PDF") or len(_BINARY.findall(head[:2000])) > len(head[:2000]) // 8:
+        return json_stream.entries(text)
+    if head.startswith("%PDF") or len(_BINARY.findall(head[:2000])) > len(head[:2000]) // 8:
         raise UnreadableError("It is not UTF-8 text, a gzip or zip archive, or an xlsx workbook.")
-    elif plain_text.opens_with_speaker(head):
-        yield Entry("", plain_text.Prose(_whole(text)))
-    elif _YAML.search(head) and not tables.delimiter_of(head, known_header=True):
-        yield from yaml_documents.entries(_whole(text))
-    elif _JSON_LINE.search(head) and not plain_text.has_both_sides(head):
-        yield from json_stream.entries(text)
-    elif delimiter := tables.delimiter_of(head, known_header=plain_text.has_both_sides(head)):
-        yield from tables.entries(tables.rows(text, delimiter))
-    else:
-        yield Entry("", plain_text.Prose(_whole(text)))
+    lines = plain_text.tidy(head[:_SNIFFED])
+    preamble = plain_text.lines_before_speaker(lines + "\n")
+    if delimiter := tables.headed(head, within_rows=preamble):
+        return tables.entries(tables.rows(text, delimiter))
+    if preamble and _YAML.search(lines):
+        return yaml_documents.entries(_whole(text))
+    if not plain_text.is_likely(lines):
+        if _JSON_LINE.search(lines):  # JSON Lines whose first line is bad.
+            return json_stream.entries(text)
+        if delimiter := tables.even(head):
+            return tables.entries(tables.rows(text, delimiter))
+    return iter([Entry("", plain_text.Prose(_whole(text)))])
 
 
 def _whole(stream: TextIO) -> str:
     if len(text := stream.read(limits.MAX_RECORD_BYTES + 1)) > limits.MAX_RECORD_BYTES:
         raise UnreadableError(f"{limits.TOO_LARGE} Only JSON, CSV and TSV files may be larger.")
-    return text
+    return plain_text.tidy(text)

@@ -81,7 +81,9 @@ def members(file: IO[bytes], position: str) -> Iterator[Member]:
 
 
 def _open(source: Any, position: str, allowance: _Allowance, depth: int) -> Iterator[Member]:
-    stream = io.BufferedReader(_Metered(source, allowance if depth else None), BUFFER)
+    stream: io.BufferedReader = io.BufferedReader(
+        _Metered(source, allowance if depth else None), BUFFER
+    )
     try:
         head = stream.peek()
         if head[257:262] == b"ustar":

@@ -16,6 +16,7 @@ _decode = json.JSONDecoder(strict=False).raw_decode
 _CONTENT = re.compile(r"[^\s,\ufeff\x1e]")
 _LINE_END = re.compile(r"[\r\n]")
 _TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|[\[\]{}\n]')
+_FIRST_OF_LINES = re.compile(r"\[.*\][ \t\r]*\n\s*\[")
 _COMMENT = re.compile(r"```|//|#")
 _PLAIN = r'"[^"]*+"\s*+:\s*+(?:"[^"\\]*+"|[\w.+-]++|\{[^{}\[\]]*+\})\s*+,\s*+'
 _ENVELOPE = re.compile(
@@ -106,14 +107,14 @@ def entries(stream: TextIO) -> Iterator[Entry]:
     is_first = True
     while start := scanner.find(_CONTENT):
         position = f"line {scanner.line}"
-        if start == "[":
-            yield from _items(scanner, "" if is_first else position)
-        elif _COMMENT.match(scanner.text, scanner.at):
+        if _COMMENT.match(scanner.text, scanner.at):
             scanner.find(_LINE_END)
             continue
+        if is_first and start == "[" and not _FIRST_OF_LINES.match(scanner.text, scanner.at):
+            yield from _items(scanner, "")
         elif isinstance(value := scanner.value(may_open=True), re.Match):
             scanner.move(value.end())
-            yield from _items(scanner, "" if is_first else position)
+            yield from _items(scanner, position)
             _close_envelope(scanner)
         else:
             yield Entry(position, value)
@@ -132,7 +133,7 @@ def _items(scanner: _Scanner, line: str) -> Iterator[Entry]:
             yield Entry(position, UnreadableError("The file is cut short here."))
             return
         if not isinstance(value := scanner.value(), UnreadableError):
-            yield Entry(position, value, line)
+            yield Entry(position, value)
         elif scanner.indent is not None:
             yield Entry(position, value)
             if not scanner.skip_to_sibling():

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
@@ -14,23 +15,38 @@ from evals.readers.outcomes import UnreadableError
 from evals.readers.speakers import meaning
 
 SAMPLE = 50
+DELIMITERS = ",\t;|"
+_QUOTED_NEXT = re.compile(r'.*\n(?:[^:\n]*[,\t;|])?"')
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_RECORD_BYTES))
 
 
-def delimiter_of(head: str, *, known_header: bool) -> str | None:
-    """The delimiter that gives a header of known names or, if that is not needed, even rows."""
+def headed(head: str, *, within_rows: int) -> str | None:
+    """The delimiter that gives a header of known names in one of the first rows."""
     scores = {}
-    for delimiter in ",\t;|":
-        sample = list(islice(rows(io.StringIO(head, newline=""), delimiter), SAMPLE))
-        filled = [row for row in sample if any(row)]
-        width, count = Counter(map(len, filled)).most_common(1)[0] if filled else (0, 0)
-        is_even = width > 1 and count > max(1, 0.7 * len(filled))
-        known = max(map(_known_fields, filled), default=0)
-        is_transcripts = bool(filled) and "messages" in map(field_of, filled[0]) and '"' in head
-        if known > 1 or is_transcripts or (is_even and not known_header):
-            scores[delimiter] = (known, is_even, width)
-    return max(scores, key=scores.__getitem__, default=None)
+    for delimiter in DELIMITERS:
+        top = _sample(head, delimiter)[:within_rows]
+        scores[delimiter] = max(map(_known_fields, top), default=0)
+        # A column of whole transcripts is header enough, if quoted text follows it.
+        if top and "messages" in map(field_of, top[0]) and _QUOTED_NEXT.match(head):
+            scores[delimiter] += 1
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best] > 1 else None
+
+
+def even(head: str) -> str | None:
+    """The delimiter that gives most rows the same number of cells."""
+    widths = {}
+    for delimiter in DELIMITERS:
+        lengths = [len(row) for row in _sample(head, delimiter) if any(row)]
+        for width, count in Counter(lengths).most_common(1):
+            if width > 1 and count > max(1, 0.7 * len(lengths)):
+                widths[delimiter] = width
+    return max(widths, key=widths.__getitem__, default=None)
+
+
+def _sample(head: str, delimiter: str) -> list[list[str]]:
+    return list(islice(rows(io.StringIO(head, newline=""), delimiter), SAMPLE))
 
 
 def rows(stream: TextIO, delimiter: str) -> Iterator[list[str]]:
@@ -69,7 +85,7 @@ def entries(table: Iterable[Sequence[str]]) -> Iterator[Entry]:
     if start == len(head):
         raise UnreadableError("It has a header and no rows.")
     for number, row in chain(head[start:], numbered):
-        if row != header and any(cell.strip("-=_: ") for cell in row):
+        if row != header and any(cell.strip("-=_:` ") for cell in row):
             record = dict(zip(names, chain(row, [""] * len(names)), strict=False))
             if any(map(str.strip, row[len(names) :])):
                 record[OVERFLOW] = "yes"

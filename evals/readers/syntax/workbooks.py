@@ -14,7 +14,7 @@ from evals.readers.outcomes import UnreadableError
 from evals.readers.syntax import tables
 from evals.readers.syntax.archives import DAMAGE, Workbook, open_member
 
-_CELL = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)(\d+)["'][^<>]*(?<!/)>""")
+_CELL = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)(\d+)["'][^<>]{0,200}(?<!/)>""")
 _DAMAGED = "The workbook is damaged."
 
 

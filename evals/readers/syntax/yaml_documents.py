@@ -25,7 +25,7 @@ def entries(text: str) -> Iterator[Entry]:
         position = f"document {number}" if len(documents) > 1 else ""
         if isinstance(document, list):
             for item, value in enumerate(document, 1):
-                yield Entry(within(position, f"item {item}"), value, position)
+                yield Entry(within(position, f"item {item}"), value)
         else:
             yield Entry(position, document)
 
