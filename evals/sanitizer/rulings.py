@@ -1,6 +1,7 @@
 """Applies a project's policy to what was detected."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import regex
 
@@ -71,8 +72,12 @@ class Rulings:
 def _join_names(spans: list[Span], text: str) -> Iterator[Span]:
     """Parts of a name that were found one by one, and stand side by side, are one name."""
     yield from spans
-    for left, right in zip(spans, spans[1:], strict=False):
-        if left.kind is right.kind is Kind.PERSON and text[left.end : right.start] in (" ", "-"):
+    for left, right in pairwise(spans):
+        if left.kind is right.kind is Kind.PERSON and text[left.end : right.start] in (
+            " ",
+            "-",
+            "+",
+        ):
             yield left._replace(end=right.end)
 
 

@@ -24,6 +24,8 @@ _MAYBE_STREETS = listed(
     green loop alley parade quay wharf rise view heights ridge crossing point pike path route real
     broadway esplanade expressway freeway turnpike circuit nagar marg"""
 )
+_LIKELY_STREETS = listed("drive dr court place way close circle square")
+_NOT_STREETS = listed("hard flash test wheel thumb usb tennis food star different")
 # Other languages put the word for a street before its name, or between the name and the number.
 _FOREIGN_STREETS = listed(
     """rue chemin allée impasse quai calle avenida avda carrer carrera paseo camino rua rúa travessa
@@ -35,14 +37,16 @@ _COMPOUND = regex.compile(
     r"\p{L}{2,}(?:stra(?:ß|ss)e|str|weg|gasse|platz|allee|damm|ufer|straat|laan|gracht|plein|kade"
     r"|vej|gade|vænget|gatan|vägen|gränd|veien|vegen|gata|katu|tie|kuja|stræti|braut|vegur|ova|ská)"
 )
-_UNITS = listed("apt apartment flat suite ste unit floor fl building bldg block box psc piso кв д")
+_UNITS = listed(
+    "apt apartment flat suite ste unit floor fl building bldg block blk bis box psc piso кв д"
+)
 _SHORT = _STREETS | _FOREIGN_STREETS | _UNITS | listed("dr pl sq no mt ft")
 _TOKEN = regex.compile(
     r"(?i:p\.? ?o\.? ?box|postbox|postfach)|#?[\p{L}\p{M}0-9°]++(?:['/-][\p{L}\p{M}0-9]++){0,4}"
 )
 _GAP = regex.compile(r"\.?[ ,>\t\r\n]{1,12}|\.| ?[-–] ")
 _POSTCODE = regex.compile(
-    r"\b(?:[A-Z]{1,2}[0-9][A-Z0-9]? [0-9][ABD-HJLNP-UW-Z]{2}|[A-Z][0-9][A-Z] [0-9][A-Z][0-9]"
+    r"\b(?:(?i:[A-Z]{1,2}[0-9][A-Z0-9]? [0-9](?!st|nd|rd|th|[gt]b|hr|ft|lb|hz)[ABD-HJLNP-UW-Z]{2})|[A-Z][0-9][A-Z] [0-9][A-Z][0-9]"
     r"|(?<=[a-z],? )[A-Z]{2} [0-9]{5}(?:-[0-9]{4})?(?<!(?:ID|NO|PO) [0-9]{5})"
     r"|(?i:[adf]po a[aep]) [0-9]{5})\b"
 )
@@ -53,7 +57,7 @@ _UNSPACED = regex.compile(
     r"|(?:\p{Hangul}{1,8}[시도구군] ){1,3}\p{Hangul}{1,10}[0-9]{0,3}[로길동] ?[0-9][0-9-]{0,8}"
     r"(?:,? [0-9]{1,4}[동호층]){0,3}"
 )
-_CORNER = regex.compile(r"(?i)\b(?:corner|intersection) of ")
+_CORNER = regex.compile(r"(?i)\b(?:corner|intersection)(?= of )")
 _LONGEST = 20  # In words and numbers.
 
 
@@ -62,7 +66,7 @@ def find_addresses(plain: str, cues: Sequence[int]) -> Iterator[tuple[int, int]]
     yield from (match.span() for match in _UNSPACED.finditer(plain))
     parts = _Parts(plain)
     postcodes = {match.start(): match.end() for match in _POSTCODE.finditer(plain)}
-    corners = {match.end() for match in _CORNER.finditer(plain)}
+    corners = {match.start() for match in _CORNER.finditer(plain)}
     promised = set(cues)
     done = 0
     for index, start in enumerate(parts.starts):
@@ -120,7 +124,7 @@ class _Parts:
             return None
         if self._is_number(index + 1) and self._joins(index + 1):
             first = index
-            while index - first < 2 and not is_compound and self._is_unusual(first - 1):
+            while index - first < 3 and not is_compound and self._is_name(first - 1):
                 if not self._joins(first):
                     break
                 first -= 1
@@ -150,15 +154,24 @@ class _Parts:
         return None
 
     def corner(self, index: int) -> tuple[int, int] | None:
-        last = self.reach_on(index)
-        if self.lower[index] not in FILLER and self.lower[last + 1] == "and":
-            return (index, last + 2) if self._belongs(last + 2) else None
-        return None
+        last = self.reach_on(index + 2)
+        is_pair = self._belongs(index + 2) and self.lower[last + 1] == "and"
+        return (index, last + 2) if is_pair and self._belongs(last + 2) else None
 
     def promised(self, index: int) -> tuple[int, int] | None:
         if not self._belongs(index):
             return None
-        last = self.reach_on(index)
+        last = index
+        for each in range(index + 1, index + _LONGEST):  # Any words, as far as a number.
+            if (
+                not self._joins(each)
+                or "\n" in self.gaps[each]
+                or (self.lower[each] in FILLER and len(self.lower[each]) > 1)
+            ):
+                break
+            if self._is_number(each):
+                last = each
+        last = self.reach_on(last)
         if self.lower[last + 1] == "and" and not self._has_number(index, last + 1):
             last = self.reach_on(last + 1)
         named = any(self._is_name(each) for each in range(index, last + 1))
@@ -218,7 +231,16 @@ class _Parts:
                 return index, last
             if word in _MAYBE_STREETS and (names or word == "broadway"):
                 is_titled = all(self.words[each][0].isupper() for each in (*names, last))
-                if is_titled or any(map(self._is_unusual, names)):
+                is_likely = (
+                    word in _LIKELY_STREETS
+                    and self.words[index].isdigit()
+                    and len(self.words[index]) > 1
+                )
+                if (
+                    is_titled
+                    or any(map(self._is_unusual, names))
+                    or (is_likely and self.lower[last - 1] not in _NOT_STREETS)
+                ):
                     found = index, last
             elif word in FILLER and len(word) > 1 and not is_capitalised(self.words[last]):
                 break
@@ -233,6 +255,8 @@ class _Parts:
                 return None
             if self._is_unusual(first) and self.words[index].isdigit():
                 if self._is_postcode(first - 1) and self.gaps[first] == " ":
+                    return first, index
+                if self.lower[first - 1] in ("on", "at") and not self.words[first].isascii():
                     return first, index
                 if self._is_postcode(index + 1) and self._joins(index + 1):
                     return (first, index + 1) if self._is_name(index + 2) else None
@@ -257,7 +281,11 @@ class _Parts:
                 or len(self.words[index + 1]) == 1
             )
         if self.words[index].isupper() and len(word) == 2:
-            return self._is_postcode(index + 1) or word not in FILLER
+            return (
+                self._is_postcode(index + 1)
+                or word not in FILLER
+                or self.gaps[index + 1].startswith("\n")
+            )
         return self._is_number(index) or word in _STREETS or self._is_name(index)
 
     def _before_postcode(self, index: int) -> bool:

@@ -130,5 +130,7 @@ def _words(scan: Scan, start: int, *, is_short: bool) -> Iterator[tuple[int, int
             or (placed and (is_short or _ENDS.match(text, last)) and (not is_state(word)))
         ):
             runs.append((runs.pop()[0] if follows else first, last))
-    labels = [Span(label.start, label.end, Kind.SECRET, 0) for label in scan.labels]
+    labels = [
+        Span(label.start, label.end, Kind.SECRET, 0) for label in scan.labels if label.slot.kind
+    ]
     yield from (span[:2] for span in outside([Span(*run, Kind.SECRET, 0) for run in runs], labels))

@@ -31,4 +31,8 @@ def is_brand(text: str, start: int, end: int) -> bool:
     """A person takes no article, and does not stand before a word for goods or a venue."""
     if _HOUSEHOLD.match(text, end):
         return False
-    return bool(_INTRODUCED.match(text, start) or _THING.match(text, end))
+    return bool(_INTRODUCED.match(text, start)) or names_a_thing(text, end)
+
+
+def names_a_thing(text: str, end: int) -> bool:
+    return bool(_THING.match(text, end))

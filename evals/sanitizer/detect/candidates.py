@@ -69,7 +69,11 @@ class Candidates:
                 if _UNSPACED.match(run[0]) or run[0].lower() == run[0].upper():
                     worth = self._other_languages
                 elif recased:
-                    worth = is_english and self._is_worth_recasing(run, addressed)
+                    is_acronym = len(run) == 1 and run[0].isupper() and not sentence[0].isupper()
+                    is_acronym &= not addressed and (len(run[0]) < 5 or not is_known_name(run[0]))
+                    worth = (
+                        is_english and not is_acronym and self._is_worth_recasing(run, addressed)
+                    )
                 else:
                     worth = _is_worth_reading(run, addressed, opens=not first)
                 if worth:
@@ -95,6 +99,8 @@ class Candidates:
     def _is_worth_recasing(self, run: list[str], addressed: bool) -> bool:
         if len(run) > 1 and is_given_name(run[0]) and all(map(is_proper, run)):
             return True
+        if len(run) > 1 and not is_given_name(run[0]) and self._is_typo("".join(run).lower()):
+            return False
         for word in map(str.lower, run):
             if is_ordinary(word):
                 if (

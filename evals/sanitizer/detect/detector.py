@@ -8,6 +8,7 @@ import regex
 from evals.sanitizer.detect.answers import Questions
 from evals.sanitizer.detect.echoes import Echoes
 from evals.sanitizer.detect.finding import Finding
+from evals.sanitizer.detect.gazetteer import is_given_name
 from evals.sanitizer.detect.guesses import REMEMBERED, Guesser
 from evals.sanitizer.detect.keys import kind_under, slot_of
 from evals.sanitizer.detect.numbers import Numbers
@@ -19,6 +20,8 @@ from evals.sanitizer.placeholders import Kind
 from evals.sanitizer.spans import CERTAIN, LABELLED, LIKELY, SHAPED, Span
 
 _CONTACT_OR_SECRET = (Kind.EMAIL, Kind.PHONE, Kind.SECRET)
+_TYPED_KINDS = (Kind.ID, Kind.ACCOUNT, Kind.CARD, Kind.BANK, Kind.ORDER)
+_TYPED = regex.compile(r"((?:[a-z]{3,12}_){1,3})[0-9]{4,}")
 _UUID = regex.compile(UUID, regex.IGNORECASE)
 
 
@@ -50,11 +53,15 @@ class Detector:
                 prose.append(finding)
         echoes = Echoes()
         for finding in findings:
-            finding.spans = [span for span in finding.spans if not _is_fact(finding, span, facts)]
+            finding.spans = [
+                _without_type(finding, span)
+                for span in finding.spans
+                if not _is_fact(finding, span, facts)
+            ]
             for span in finding.spans:
                 if span.score >= LIKELY:
                     echoes.learn(finding.value(span), span.kind)
-        self._guesser.add_names(prose, echoes, check_time)
+        self._guesser.add_names(prose, facts, echoes, check_time)
         for finding in findings:
             check_time()
             finding.spans += (span for span in echoes.find(finding.scan) if _counts(finding, span))
@@ -69,10 +76,21 @@ def _is_prose(field: Field) -> bool:
 
 def _is_fact(finding: Finding, span: Span, facts: set[str]) -> bool:
     """Was a value that only looks personal called a product, a flight or the like somewhere?"""
-    if span.score >= LABELLED or span.kind in (Kind.PERSON, Kind.SECRET) or span.score == SHAPED:
+    if span.score >= LABELLED or span.kind in (Kind.PERSON, Kind.SECRET):
+        return False
+    if span.score == SHAPED and span.kind is not Kind.IP:  # A version can look like an address.
         return False
     text = finding.scan.text
     return finding.value(span) in facts or (text in facts and " " not in text)
+
+
+def _without_type(finding: Finding, span: Span) -> Span:
+    """In "gift_card_4421486", the words say how someone paid and only the digits say who."""
+    if span.kind in _TYPED_KINDS and (typed := _TYPED.fullmatch(finding.value(span))):
+        words = typed[1].split("_")[:-1]
+        if all(map(is_ordinary, words)) and not is_given_name(words[0]):
+            return span._replace(start=span.start + typed.end(1))
+    return span
 
 
 def _unmistakable(finding: Finding) -> list[Span]:

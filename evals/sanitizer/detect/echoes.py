@@ -5,11 +5,13 @@ from collections.abc import Iterator
 import regex
 
 from evals.sanitizer.detect.facts import DATE
+from evals.sanitizer.detect.gazetteer import is_known_name
 from evals.sanitizer.detect.scan import Scan
 from evals.sanitizer.detect.words import (
     CALENDAR,
     FILLER,
     PARTICLES,
+    TITLES,
     WORD,
     is_capitalised,
     is_ordinary,
@@ -47,7 +49,10 @@ class Echoes:
         if kind is Kind.PERSON:
             parts = [part for word in WORD.findall(value) for part in word.split("-")]
             forms += (
-                fold(part) for part in parts if len(part) > 1 and part.lower() not in PARTICLES
+                fold(part)
+                for part in parts
+                if _is_telling(part)
+                or (len(parts) < 3 and len(part) > 1 and part.lower() not in TITLES)
             )
             self._parts.update(forms[1:])
         elif kind is Kind.BIRTH_DATE:
@@ -94,10 +99,14 @@ class Echoes:
         if _UNSPACED.match(value):
             return True
         if len(pieces) > 1:
+            if all(len(piece) > 1 and piece.lower() in FILLER for piece in pieces):
+                return False
             return (
                 fold(value) not in self._parts or "'" in value or all(len(p) == 1 for p in pieces)
             )
         if not is_ordinary(value):
+            if value.isupper() and len(value) < 4:  # Mia is not the airport MIA.
+                return kind is not Kind.PERSON or (text.isupper() and " " in text)
             return len(value) > 2 or is_capitalised(value)
         if _GREETED.match(text, start) and (is_capitalised(value) or _ENDS.match(text, end)):
             return True
@@ -108,3 +117,9 @@ class Echoes:
         if not value.islower() or kind is not Kind.PERSON:
             return True
         return bool(_ENDS.match(text, end)) and not _AS_NOUN.match(text, start)
+
+
+def _is_telling(part: str) -> bool:
+    """Would this word of a long name, met alone, still point to the person?"""
+    is_name = is_known_name(part) or not is_ordinary(part)
+    return is_name and len(part) > 1 and part.lower() not in PARTICLES | TITLES

@@ -1,19 +1,19 @@
 """Finds the names in a conversation that nothing announces, asking the model only when it must."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from evals.sanitizer.detect.brands import ASKS_BRAND, is_brand
 from evals.sanitizer.detect.candidates import Candidate, Candidates
 from evals.sanitizer.detect.echoes import Echoes
 from evals.sanitizer.detect.finding import Finding
-from evals.sanitizer.detect.gazetteer import is_given_name
+from evals.sanitizer.detect.gazetteer import is_given_name, is_known_name
 from evals.sanitizer.detect.people import is_plainly_a_name, judge, passages, person
 from evals.sanitizer.detect.words import is_ordinary
 from evals.sanitizer.model.tagger import Tagger
 from evals.sanitizer.phrases import fold
 from evals.sanitizer.placeholders import Kind
-from evals.sanitizer.spans import LIKELY, Span, merge, subtract
+from evals.sanitizer.spans import LIKELY, Span, subtract
 
 REMEMBERED = 10_000  # Texts. Bots repeat themselves.
 
@@ -25,9 +25,14 @@ class Guesser:
         self._tag = lru_cache(REMEMBERED)(tagger.tag)
 
     def add_names(
-        self, findings: Sequence[Finding], echoes: Echoes, check_time: Callable[[], None]
+        self,
+        findings: Sequence[Finding],
+        facts: Iterable[str],
+        echoes: Echoes,
+        check_time: Callable[[], None],
     ) -> None:
         brands, pending = self._sort(findings)
+        brands.update(fold(fact) for fact in facts if pending and len(fact) < 80)
         for finding, candidates in pending:
             text, unsure = finding.scan.text, []
             spans: list[Span] = []
@@ -95,9 +100,14 @@ def _after_role(candidate: Candidate) -> Candidate:
 
 def _unclaimed(candidates: list[Candidate], finding: Finding) -> Iterator[Candidate]:
     """The candidates, less the words that are already known to be in some value."""
-    if not candidates or not (taken := merge(s for s in finding.spans if s.score >= LIKELY)):
-        yield from candidates
+    if not candidates:
         return
+    taken = [span for span in finding.spans if span.score >= LIKELY]
+    taken += (
+        Span(start, end, slot.kind, 0)
+        for start, end, slot in finding.scan.labels
+        if slot.kind and not is_known_name(finding.scan.text[start:end])
+    )
     spans = [Span(each.start, each.end, Kind.PERSON, 0) for each in candidates]
     for each, pieces in zip(candidates, subtract(spans, taken, finding.scan.text), strict=True):
         for start, end, *_ in pieces:

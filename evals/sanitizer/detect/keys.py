@@ -19,7 +19,9 @@ _PERSON = regex.compile(
 )
 _FACT = regex.compile(
     r"(?:.* )?(?:at|date|time|ts|created|updated|expires|ms|seconds|duration|latency|count|size|bytes"
-    r"|tokens|cents|cost|fee|quantity|score|points|miles|limit|release|revision|sha|fingerprint)"
+    r"|tokens|cents|cost|fee|quantity|score|points|miles|limit|release|revision|sha|city|country"
+    r"|region|destination|origin|airport|station|brand|category|(?:hotel|restaurant|product|movie|song"
+    r"|album|event|place|property|item|plan|model|tool|function|store|venue|attraction) name)|number of .*"
 )
 _GENERIC = regex.compile(
     r"ids?|number|no|value|code|text|raw|formatted|primary|home|work|old|new|year|month|day"
@@ -44,13 +46,15 @@ def slot_of(key: str, parent: str) -> Slot | None:
         return _NAME
     if key in ("authorization", "pass", "signature"):
         key = "secret"
+    if _FACT.fullmatch(key) and not regex.search("birth|expir", key):
+        return FACT
     if slot := _last_label(key):
         return slot
     if _GENERIC.fullmatch(key):
         return _last_label(f"{parent.removesuffix('s')} {key}") or _last_label(parent)
     if _PERSON.fullmatch(key):
         return Slot(Kind.PERSON, Shape.TOKEN, "")
-    return FACT if _FACT.fullmatch(key) else None
+    return None
 
 
 def _last_label(words: str) -> Slot | None:
@@ -66,11 +70,7 @@ def _last_label(words: str) -> Slot | None:
 def kind_under(slot: Slot, value: str) -> Kind | None:
     """The kind of a whole value, unless it is plainly not what its key suggests."""
     words = value.split()
-    if (
-        not any(map(str.isalnum, value))
-        or HIDDEN in value
-        or value.lower() in ("n/a", "none", "null", "unknown")
-    ):
+    if not any(map(str.isalnum, value)) or value.lower() in ("n/a", "none", "null", "unknown"):
         return None
     has_digit = any(map(str.isdigit, value))
     match slot.shape:
@@ -89,6 +89,8 @@ def kind_under(slot: Slot, value: str) -> Kind | None:
             fits = len(words) < 30
         case Shape.TOKEN | Shape.WORDS:
             fits = slot.kind is Kind.SECRET or not is_state(value)
+        case Shape.CODE if HIDDEN in value or len(value) < 3:
+            fits = False
         case Shape.CODE:
             fits = (
                 has_digit

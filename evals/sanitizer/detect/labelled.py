@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
+from evals.sanitizer.detect.facts import HIDDEN
 from evals.sanitizer.detect.slots import Label, Shape
 from evals.sanitizer.detect.values import PATTERNS, find_values, fits, is_state
 from evals.sanitizer.detect.words import FILLER, is_capitalised, is_ordinary, is_proper
@@ -11,9 +12,9 @@ from evals.sanitizer.placeholders import Kind
 from evals.sanitizer.spans import ASKED, LABELLED
 
 _SAYS = r"is|was|are|were|'s|be|to|as|es|ist|est|é|è|は|是|为|는"
-LINK = regex.compile(
+_LINK = regex.compile(
     r"(?:\ (?:for|on|of|to)\ (?:my|the|this|that|your|his|her)(?:\ [a-z-]{1,15}){1,2}?(?=\ is\b|:))?"
-    r"(?P<sign>[\"'*\\\ ]{0,4}(?:[:=]>?|\ [-–]\ |\#)[*\s]{0,8})?"
+    r"(?P<sign>[\"'*\\\ ]{0,4}(?:[:=]>?|>|\ [-–]\ |\#)[*\s]{0,8})?"
     rf"(?:\ {{0,3}}(?:(?P<says>{_SAYS})|might|may|should|would|will|has|been|now|set|reset|changed"
     r"|which|just|either|actually|still|probably|maybe|definitely|it|i\ think|on|at|called|named)"
     r"(?![a-z0-9])){0,5}(?P<sign>\ ?[:=])?[\ ,\#(*]{0,4}(?P<quote>[\"'`“‘「])?",
@@ -24,25 +25,32 @@ _ANOTHER = regex.compile(r"(?i)[*\"']{0,2}(?:,? (?:or|and|not)(?: maybe)? |, ?)[
 _PHRASE = regex.compile(
     r"(?i)[\p{L}0-9]{1,30}(?:[ -](?!(?:and|but|so|or|if|i|please|thanks)\b)[\p{L}0-9]{1,30}){0,23}"
 )
-_IS_MY = regex.compile(r"(?i)(?<=(\S{3,80}),? (?:is|was|that's|thats) (?:my|the) (?:\w{1,10} )?)")
-_CLAUSE_END = regex.compile(r"(?i)[.!?](?:\s(?!it'?s|it is)|$)|\n\n|$")
+_IS_MY = regex.compile(
+    r"(?i)(?<=(\S{3,80}),? (?:is|was|that's|thats|as) (?:my|the) (?:\w{1,10} )?)"
+)
+_CLAUSE_END = regex.compile(rf"(?i)[.!?](?:\s(?!it'?s|it is)|$)|\n\n|{HIDDEN}|$")
 _IDENTIFIER = regex.compile(r"(?i)(?:number|id|#|code|reference)s?$")
 _REACH = 60
+
+
+def link_after(text: str, label: Label) -> regex.Match[str]:
+    """What stands between a label and its value, which may be nothing."""
+    return next(_LINK.finditer(text, label.end))
 
 
 def find_labelled(
     text: str, plain: str, labels: Sequence[Label]
 ) -> Iterator[tuple[int, int, Kind | None, float]]:
     """`plain` is the text without its facts. A kind of None marks a fact that a label names."""
-    for index, (start, end, (kind, shape, _)) in enumerate(labels):
-        if (shape not in PATTERNS and shape is not Shape.WORDS) or not (
-            link := LINK.match(text, end)
-        ):
+    for index, label in enumerate(labels):
+        start, end, (kind, shape, _) = label
+        if shape not in PATTERNS and shape is not Shape.WORDS:
             continue
+        link = link_after(text, label)
         # Straight after a label that is never a fact's, a PIN can look like a year or a date.
         source = text if shape not in (Shape.CODE, Shape.DIGITS) or link["sign"] else plain
         found = list(_adjacent(shape, source, link, is_fact=kind is None))
-        yield from ((*each, kind, LABELLED) for each in found)
+        yield from ((*each, kind, LABELLED) for each in found if _can_be(kind, text[slice(*each)]))
         if found or kind is None or shape is Shape.WORDS:
             continue
         source = text if shape is Shape.DATE else plain
@@ -56,8 +64,10 @@ def find_labelled(
             limit = next(_CLAUSE_END.finditer(text, end, limit)).start()
             found = list(find_values(shape, source, end, limit))
         for first, last in found:
-            if _stands_out(shape, text[first:last]) and (
-                shape is not Shape.TOKEN or not text[first - 1].isalnum()
+            if (
+                _stands_out(shape, text[first:last])
+                and _can_be(kind, text[first:last])
+                and (shape is not Shape.TOKEN or not text[first - 1].isalnum())
             ):
                 yield first, last, kind, ASKED
 
@@ -98,7 +108,8 @@ def _words(
     ):
         return
     if shape is Shape.WORDS:
-        if not is_state(words[0]) or len(words) > 11 or any(map(is_capitalised, words[:3])):
+        is_phrase = len(words) > 11 or (len(words) > 2 and FILLER.isdisjoint(words))
+        if is_phrase or not is_state(words[0]) or any(map(is_capitalised, words[:3])):
             yield phrase.span()
     elif (link["says"] or "").lower() in ("to", "be", "as", "are", "were"):
         return
@@ -106,6 +117,11 @@ def _words(
         len(words) > 3 or not any(map(is_state, words))
     ):
         yield phrase.span()
+
+
+def _can_be(kind: Kind | None, value: str) -> bool:
+    """A card goes by its last four digits, its expiry, or most of its number."""
+    return kind is not Kind.CARD or len(value) == 4 or len(value) > 7 or "/" in value
 
 
 def _stands_out(shape: Shape, value: str) -> bool:

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 import regex
 
+from evals.sanitizer.detect.brands import names_a_thing
+from evals.sanitizer.detect.gazetteer import is_known_name
 from evals.sanitizer.detect.values import is_state
 from evals.sanitizer.detect.words import (
     CALENDAR,
@@ -31,7 +33,7 @@ _ANNOUNCED = regex.compile(
 )
 _UNSPACED = regex.compile(
     r"(?<![\p{Han}\p{Katakana}ー])(?!(?:お?客|皆|奥|旦那|患者|店員|神|王|沢山|[父母兄姉妹弟娘嫁]|息子|子供|仕|模|同|多"
-    r"|医者|疲|苦労|馳走)[さ様])(?P<it>\p{Han}{1,5}|[\p{Katakana}ー・]{2,14})(?=さん|様|くん|ちゃん|と申し)"
+    r"|医者|疲|苦労|馳走)[さ様])(?P<it>\p{Han}{1,5}|[\p{Katakana}ー・]{2,14})(?=さん|様|(?:くん|ちゃん)(?![でだじと])|と申し)"
     r"|(?:名前は|氏名[:は]) ?(?P<it>[\p{Han}\p{Katakana}ー・]{2,12}(?: \p{Han}{1,3})?)"
     r"|(?:我叫|名字是|名字叫|姓名:) ?(?P<it>\p{Han}{2,3})|(?P<it>\p{Han})(?=先生[,。好你您]|女士|小姐)"
     r"|(?:이름은|저는) (?P<it>\p{Hangul}{2,4}?)(?=입니다|이에요|예요|이고|라고)"
@@ -46,6 +48,7 @@ _FOREIGN = regex.compile(
 )
 _GAP = regex.compile(r"(?<=\b\w)\. ?| {1,2}|\+")
 _CLOSED = regex.compile(r"(?i) *(?:[,.!;)&\"\n]|$|(?:and|here|speaking|from|but|i)\b)")
+_CODE = regex.compile(r"[0-9_@(=]|\.[a-z]|:\s?\S")
 _ALSO_NAMES = listed("will may april june august an do so he sun mar jan")
 
 
@@ -60,11 +63,13 @@ def find_announced(text: str) -> Iterator[tuple[int, int]]:
         if is_verb and title != "ms" and "." in match[0]:
             continue
         end = name_at(text, match.end(), promised=sure)
+        if end and title and names_a_thing(text, end):
+            continue
         if end and not (is_verb and is_ordinary(text[match.end() : end].split()[0])):
             yield match.end(), end
     if not text.isascii():
         yield from (match.span("it") for match in _UNSPACED.finditer(text))
-        if len(regex.findall("[A-Za-z]", text)) > len(regex.findall(_OTHER, text, regex.V1)) / 2:
+        if any(len(word) > 1 and word in FILLER for word in text.lower().split()):
             yield from (match.span() for match in _FOREIGN.finditer(text))
 
 
@@ -92,6 +97,8 @@ def name_at(text: str, start: int, *, promised: bool) -> int | None:
             fits = is_proper(word) or not is_ordinary(word) or not is_state(word)
         elif is_capitalised(word) or not is_ordinary(word):
             fits = True
+        elif promised and is_known_name(word) and is_proper(word) and match.end() == len(text):
+            fits = not (count and is_capitalised(text[start:position]))
         elif is_proper(word):
             fits = not is_state(word) and (closes or promised or not count)
             fits &= not (count and is_capitalised(text[start:position]))
@@ -118,4 +125,4 @@ def _is_name_word(word: str) -> bool:
 
 
 def _is_in_code(text: str, end: int) -> bool:
-    return bool(regex.match(r"[0-9_@(=]|\.[a-z]|:\s?\S", text, pos=end))
+    return bool(_CODE.match(text, end))

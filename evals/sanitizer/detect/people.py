@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from evals.sanitizer.detect.candidates import Candidate
 from evals.sanitizer.detect.facts import HIDDEN
 from evals.sanitizer.detect.gazetteer import is_given_name, is_known_name
-from evals.sanitizer.detect.words import PARTICLES, is_ordinary
+from evals.sanitizer.detect.words import PARTICLES, is_ordinary, is_proper
 from evals.sanitizer.phrases import UNSPACED
 from evals.sanitizer.placeholders import Kind
 from evals.sanitizer.spans import DOUBTFUL, LIKELY, SHAPED, Span
@@ -17,6 +17,8 @@ from evals.sanitizer.spans import DOUBTFUL, LIKELY, SHAPED, Span
 _PLACED = regex.compile(
     r"(?i)(?<=\b(?:in|at|from|near|via|around|visit|visiting|(?:fly|flight|flying|go|going|trip|travel) to) )"
 )
+_INSIDE = regex.compile(r"(?i)(?<=\b(?:in|near) )")
+_AIRPORT = regex.compile(r" \([A-Z]{3}\)")
 _PLACE_WORDS = frozenset(
     ("san", "santa", "santo", "sao", "são", "saint", "st", "los", "las", "rio")
 )
@@ -90,6 +92,21 @@ def judge(
         _score(word, *chances[start - offset : end - offset].mean(axis=0), candidate, index)
         for index, (start, end, word) in enumerate(words)
     ]
+    own = chances[candidate.start - offset : candidate.end - offset].mean(axis=0)
+    if _AIRPORT.match(text, candidate.end):
+        return
+    if _PLACED.match(text, candidate.start):
+        # Where a place is expected, only the model's own word counts.
+        scores = [
+            min(each, own[0] * (0.52 if _INSIDE.match(text, candidate.start) else 1.5))
+            for each in scores
+        ]
+    elif (
+        own[1] < LIKELY
+        and len(words) > 1
+        and not any(is_ordinary(w) or is_proper(w) for *_, w in words)
+    ):
+        scores[0] = max(scores[0], DOUBTFUL if candidate.is_recased else SHAPED)
     if (best := max(scores)) < 0.1:
         return
     # A name takes in each neighbour that could be a part of it, so that no surname is left.
@@ -124,13 +141,18 @@ def _score(
     if len(word) == 1 or word.lower() in PARTICLES:
         return 0
     if is_ordinary(word):
-        return person * (2 if candidate.is_addressed else 1) if is_known_name(word) else person / 2
+        if is_given_name(word) and is_proper(word):
+            return person * (2 if candidate.is_addressed else 1)
+        return person * (0.55 if is_known_name(word) and is_proper(word) else 0.45)
     if is_given_name(word):
         # It is a person unless the model takes it for a place or, standing alone, for a firm.
         is_full = any(not is_ordinary(each) for _, _, each in candidate.words[index + 1 :])
         if candidate.is_recased and len(word) < 5 and not is_full:
             return person * 1.5
-        return max(person * 3, 1 - place * 1.5 - (0 if is_full else other * 0.6))
+        return max(
+            person * 3,
+            1 - place * 1.5 - (0 if is_full else other * (0.4 if candidate.is_recased else 0.6)),
+        )
     if candidate.is_recased and not is_known_name(word) and len(candidate.words) == 1:
-        return person * (1 if candidate.is_addressed else 0.55)
+        return person * (1 if candidate.is_addressed else 0.6)
     return person * 2.5

@@ -1,23 +1,27 @@
 """All that can be found in one text without knowing the conversation around it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import regex
 
 from evals.sanitizer.detect.addresses import find_addresses
 from evals.sanitizer.detect.facts import HIDDEN, hide, without_facts
-from evals.sanitizer.detect.labelled import LINK, find_labelled
+from evals.sanitizer.detect.labelled import find_labelled, link_after
 from evals.sanitizer.detect.names import find_announced, name_at
 from evals.sanitizer.detect.numbers import Numbers
 from evals.sanitizer.detect.shapes import find_identifiers, find_shapes
 from evals.sanitizer.detect.slots import Label, Shape, find_labels
+from evals.sanitizer.detect.words import is_ordinary
 from evals.sanitizer.placeholders import PLACEHOLDER, Kind
 from evals.sanitizer.reading import Reading, read, splice
-from evals.sanitizer.spans import CERTAIN, LABELLED, LIKELY, SHAPED, Span, merge, outside
+from evals.sanitizer.spans import CERTAIN, LABELLED, SHAPED, Span, merge, outside
 
 _PLACEHOLDER = regex.compile(PLACEHOLDER.pattern)
 _DIGIT = regex.compile("[0-9]|::")
-_PERSONAL = regex.compile(r"(?i)(?<=\b(?:my|his|her|their|\w{1,20}'s|under the) )|(?!names?\b)")
+_PERSONAL = regex.compile(
+    r"(?i)(?<=\b(?:my|your|his|her|their|\w{1,20}'s|under the) )|(?!names?\b)"
+)
 
 
 @dataclass(frozen=True, slots=True, repr=False, eq=False)
@@ -51,25 +55,31 @@ def scan(source: str, numbers: Numbers) -> Scan:
             spans.append(Span(start, end, kind, score))
         else:
             facts.append(text[start:end])
-    cues = []
-    names = list(find_announced(unclaimed))
-    for start, end, slot in labels:
-        if slot.shape in (Shape.NAME, Shape.ADDRESS) and (link := LINK.match(text, end)):
-            if slot.shape is Shape.ADDRESS:
-                cues.append(link.end())
-            elif (link["sign"] or link["says"] or link[0] == " ") and _PERSONAL.match(text, start):
-                promised = bool(link["sign"] or link["says"]) and link["says"] != "to"
-                if name_end := name_at(unclaimed, link.end(), promised=promised):
-                    names.append((link.end(), name_end))
+    names = [*find_announced(unclaimed), *_labelled_names(unclaimed, labels)]
+    cues = [link_after(text, label).end() for label in labels if label.slot.shape is Shape.ADDRESS]
     if has_digit or "corner of" in text:
         free = _hidden(plain, [s for s in spans if s.score >= LABELLED and s.kind != Kind.ADDRESS])
         streets = [Span(*each, Kind.ADDRESS, LABELLED) for each in find_addresses(free, cues)]
     else:
         streets = []
     people = [Span(*each, Kind.PERSON, SHAPED) for each in names]
-    spans += streets + outside(people, [span for span in streets if span.score > LIKELY])
+    spans += streets + outside(people, streets)
     return Scan(reading, text, plain, labels, spans, facts)
 
 
 def _hidden(text: str, spans: list[Span]) -> str:
     return splice(text, ((start, end, HIDDEN * (end - start)) for start, end, *_ in merge(spans)))
+
+
+def _labelled_names(text: str, labels: list[Label]) -> Iterator[tuple[int, int]]:
+    for label in labels:
+        if label.slot.shape is Shape.NAME:
+            link = link_after(text, label)
+            stated = bool(link["sign"] or link["says"])
+            start = link.end() + 2 * text.startswith("? ", link.end())
+            # A bare "name" may be a product's or a file's.
+            is_personal = bool(_PERSONAL.match(text, label.start))
+            promised = stated and is_personal and link["says"] != "to"
+            if (stated or is_personal) and (end := name_at(text, start, promised=promised)):
+                if promised or not all(map(is_ordinary, text[start:end].split())):
+                    yield start, end

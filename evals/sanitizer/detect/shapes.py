@@ -4,10 +4,11 @@ Each pattern starts only where a token does, or has a bounded length, so all tak
 """
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import regex
 
-from evals.sanitizer.detect.words import FILLER, is_ordinary
+from evals.sanitizer.detect.words import FILLER, is_ordinary, is_proper
 from evals.sanitizer.phrases import UNSPACED
 from evals.sanitizer.placeholders import Kind
 from evals.sanitizer.spans import CERTAIN, DOUBTFUL, LIKELY, SHAPED, Span
@@ -20,7 +21,7 @@ UUID = r"(?<![0-9a-f])[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _W = rf"[\w--[{UNSPACED}]]"
 _DOMAIN = rf"(?:[{_W}-]{{1,63}}+\.){{1,8}}[{_W}--[0-9_]]{{2,24}}"
 _PROVIDER = "gmail|googlemail|yahoo|hotmail|outlook|icloud|aol|proton|protonmail|gmx|yandex"
-_AT = r"(?:\ ?[(\[{<]\ ?at\ ?[)\]}>]\ ?|\ @\ ?|@\ )"
+_AT = r"(?:\ ?[(\[{<]\ ?at\ ?[)\]}>]\ ?|\ ?@\ |\ @(?=[\w.-]{1,63}\.(?:com|org|net)\b))"
 _DOT = r"(?:\ ?[(\[{<]\ ?dot\ ?[)\]}>]\ ?|\ (?:dot|period|punto|punkt)\ )"
 _JOIN = rf"(?:{_DOT}|\ (?:underscore|dash|hyphen|plus)\ |\ (?=[0-9])|[.+-])"
 _PART = rf"{_W}{{1,40}}+"
@@ -135,7 +136,12 @@ def find_shapes(text: str) -> Iterator[Span]:
         if clue.search(text):
             for match in shape.finditer(text):
                 groups = match.groupdict()
-                if (groups.get("local") or "").lower() not in FILLER:
+                is_keyword = (
+                    match[0].startswith("@")
+                    and is_ordinary(match[0][1:])
+                    and not is_proper(match[0][1:])
+                )
+                if not is_keyword and (groups.get("local") or "").lower() not in FILLER:
                     yield Span(*match.span("it" if groups.get("it") else 0), kind, score)
 
 
@@ -158,7 +164,8 @@ def find_identifiers(plain: str) -> Iterator[Span]:
     for match in _GROUPS.finditer(plain):
         groups = regex.findall("[0-9]+", match[0])
         is_version = "." in match[0] and min(map(len, groups)) == 1
-        is_counting = all(int(b) - int(a) == 1 for a, b in zip(groups, groups[1:], strict=False))
+        steps = {int(b) - int(a) for a, b in pairwise(groups)}
+        is_counting = len(groups) > 2 and steps in ({1}, {2}, {5}, {10})
         if sum(map(len, groups)) > 6 and not is_version and not is_counting:
             yield Span(*match.span(), Kind.PHONE, LIKELY)
     for match in _BASE64.finditer(plain):

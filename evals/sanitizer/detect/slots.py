@@ -65,7 +65,7 @@ SLOTS = [
         Shape.DIGITS,
         rf"pin(?: {_NO})?|puk|cv[vc]2?|csc|otp|2fa|(?:security|verification|confirm|sms|login|auth"
         r"|one time|2fa|mfa|digit|door|gate|entry|access|alarm|lock box|buzzer|key safe) code"
-        r"|暗証番号|验证码",
+        r"|(?<=\b(?:the|my|a)\s)code(?=\s(?:you|that|i|we|from|sent|is|was)\b)|暗証番号|验证码",
     ),
     Slot(
         Kind.SECRET,
@@ -141,7 +141,7 @@ SLOTS = [
         Kind.ADDRESS,
         Shape.ADDRESS,
         r"address(?:es)?(?: line)?(?: ?[123](?!\s?\w))?|addr|street(?=\W{0,2}[:=]|$)|direcci[oó]n"
-        r"|(?:live[sd]?|living|located|reside|based|moved?|moving) (?:at|on|to)|adresse|endereço"
+        r"|where(?=\s[a-z\s]{1,30}\b(?:deliver|ship|send|sent|live|pick))|(?:live[sd]?|living|located|reside|based|moved?|moving) (?:at|on|to)|adresse|endereço"
         r"|(?:send|sent|ship|shipped|deliver|delivered|mail)(?: it| them| this)? to|indirizzo",
     ),
     Slot(

@@ -4,22 +4,29 @@ from collections.abc import Iterator
 
 import regex
 
-from evals.sanitizer.detect.facts import DATE, HIDDEN
-from evals.sanitizer.detect.shapes import SPOKEN
+from evals.sanitizer.detect.facts import DATE, HIDDEN, MONTH
+from evals.sanitizer.detect.shapes import DIGIT_WORDS, SPOKEN
 from evals.sanitizer.detect.slots import Shape
 from evals.sanitizer.detect.words import FILLER, is_ordinary, is_proper, listed
 
 _START = r"(?<![0-9A-Za-z]|[0-9][.,:/-])"
 _END = r"(?![0-9A-Za-z@]|[.,:/-][0-9])"
+_NTH = r"(?:(?:twenty|thirty)[ -])?(?:first|second|third|[a-z]{3,9}th)\b"
+_SAID_YEAR = (
+    r"(?:(?:19|20)[0-9]{2}|(?:nineteen|twenty|two thousand)"
+    rf"(?:[ -](?:and|oh|ten|eleven|twelve|[a-z]{{3,5}}(?:teen|ty)|{'|'.join(DIGIT_WORDS)})\b){{0,3}})"
+)
 _PATTERNS = {
     Shape.CODE: (
         rf"(?<![0-9A-Za-z])(?:{SPOKEN}|(?:(?-i:[A-Z]{{1,4}}) )?[0-9]{{1,6}}(?: [0-9]{{1,7}}){{1,18}}"
         rf"(?-i: [A-D]\b)?{_END}|[A-Z0-9]{{1,80}}+(?:(?:[_-]|[./](?=[0-9]))[A-Z0-9]{{1,80}}+){{0,9}}+)"
     ),
-    Shape.DIGITS: rf"{SPOKEN}|{_START}[0-9](?:[ -]?[0-9]){{2,7}}{_END}",
+    Shape.DIGITS: rf"{SPOKEN}|{_START}[0-9](?:[ -]?[0-9]){{2,7}}{_END}#?",
     Shape.PHONE: rf"{SPOKEN}|(?<![0-9])[+(]{{0,2}}[0-9](?:[ .()/–-]{{0,3}}[0-9]){{5,15}}(?![0-9])",
     Shape.DATE: (
-        rf"{DATE}|{_START}(?:[0-9]{{1,2}} [0-9]{{1,2}} [0-9]{{2,4}}|[0-9]{{8}}|[0-9]{{6}}"
+        rf"\b(?:(?:the )?{_NTH} (?:of )?{MONTH}|{MONTH} (?:the )?{_NTH})(?:,? {_SAID_YEAR})?"
+        rf"|\b{MONTH} [0-9]{{1,2}},? [0-9]{{2}}{_END}"
+        rf"|{DATE}(?:,? {_SAID_YEAR})?|{_START}(?:[0-9]{{1,2}} [0-9]{{1,2}} [0-9]{{2,4}}|[0-9]{{8}}|[0-9]{{6}}"
         rf"|[0-9]{{1,2}}(?:\.| de)? \p{{L}}{{3,10}} (?:de )?[0-9]{{4}}|[0-9]{{1,2}}/[0-9]{{1,2}}"
         rf"|(?:19|20)[0-9]{{2}}){_END}"
     ),
@@ -30,7 +37,7 @@ _PATTERNS = {
         rf"|[0-9]{{3,7}}){_END}"
     ),
     Shape.TOKEN: (
-        rf"[^\s\"'`“”‘(\[{HIDDEN},;:=?](?:(?!&\w{{1,30}}=|;\w{{1,30}}=)[^\s\"`“”{HIDDEN}]){{2,4000}}"
+        rf"[^\s\"'`“”‘(\[{HIDDEN},;:=?](?:(?!</|&\w{{1,30}}=|;\w{{1,30}}=)[^\s\"`“”{HIDDEN}]){{2,4000}}"
         r"(?<![.,;:?')\]}])"
     ),
 }
