@@ -61,11 +61,10 @@ def in_turn(*replies):
 def knows_the_check(prompt):
     """A `reply` that passes the judge check, and gives any other conversation 9."""
     from evals.scoring.judge_check import known_cases
-
     from evals.scoring.prompt import preview
 
     bad = (case for case in known_cases() if case.expect == "fail")
-    is_bad = any(prompt == preview(case.rubric, case.conversation.turns) for case in bad)
+    is_bad = any(prompt == preview(case.rubric, case.conversation) for case in bad)
     return verdict(2, "A step is not met.") if is_bad else verdict(9)
 
 

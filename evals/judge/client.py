@@ -1,6 +1,7 @@
 """Asking a judge: within its concurrency, patient with the transport, once for each verdict."""
 
 import asyncio
+import math
 import random
 import time
 from dataclasses import dataclass, field
@@ -11,11 +12,13 @@ from evals.judge.completion import Completion
 from evals.judge.dialect import Dialect
 from evals.judge.endpoint import Endpoint
 from evals.judge.errors import TOO_LONG, JudgeError, TransientError, http_error
+from evals.judge.pacing import Pacer
 from evals.judge.question import Answer, Question, object_schema
 from evals.judge.settings import JudgeSettings
 from evals.result import Trouble, Usage
 
-FIRST_BACKOFF = 0.5
+# In seconds. Rate limits are mostly counted by the minute, so they get the longest.
+FIRST_BACKOFF = {Trouble.RATE_LIMITED: 4.0, Trouble.PROVIDER_ERROR: 0.5, Trouble.UNREACHABLE: 0.5}
 LONGEST_WAIT = 60
 PING_TIMEOUT = 30
 
@@ -44,7 +47,7 @@ class _Call:
             completion_tokens=self.completion.completion_tokens,
             retries=self.retries,
             seconds=seconds,
-            parameters=self.dialect.parameters,
+            parameters=self.dialect.parameters | self.completion.answered_by,
         )
 
 
@@ -56,6 +59,10 @@ class JudgeClient:
         self._retries = retries
         self._slots = asyncio.Semaphore(settings.concurrency)
         self._dialect = Dialect(context.reply_limit(settings.context_tokens))
+        self._pacer = Pacer(settings.requests_per_minute)
+        # After a wrong key, a spent quota or a long Retry-After, asking again would be futile.
+        self._refusal: JudgeError | None = None
+        self._refused_until = 0.0
 
     async def __aenter__(self) -> Self:
         self._endpoint = Endpoint(self.settings)
@@ -82,19 +89,19 @@ class JudgeClient:
             try:
                 call.completion = await self._complete(question, call)
             except TransientError as error:
-                wait = error.retry_after
-                if wait is None:
-                    wait = FIRST_BACKOFF * 2**call.retries * random.uniform(0.5, 1)
-                if call.retries == self._retries or wait > LONGEST_WAIT:
+                if call.retries == self._retries or self._is_refused():
                     raise
+                if error.retry_after is None:
+                    backoff = FIRST_BACKOFF[error.trouble] * 2**call.retries
+                    await asyncio.sleep(min(backoff, LONGEST_WAIT) * random.uniform(0.5, 1))
                 call.retries += 1
-                await asyncio.sleep(wait)
         if await self._was_cut(question.prompt, call.completion):
             raise JudgeError(Trouble.TOO_LONG, TOO_LONG)
-        return call.completion.answer(question.schema)
+        return call.completion.answer(question)
 
     async def _complete(self, question: Question, call: _Call) -> Completion:
         while True:
+            await self._wait_for_turn()
             request = call.dialect.request(self.settings.model, question)
             response = await self._endpoint.complete(request)
             if response.status == 200:
@@ -102,8 +109,27 @@ class JudgeClient:
                 return Completion.read(response.body)
             plainer = response.status in (400, 422) and call.dialect.without(response.body)
             if not plainer:
-                raise http_error(response.status, response.headers, response.body)
+                raise self._heed(http_error(response.status, response.headers, response.body))
             call.dialect = plainer
+
+    async def _wait_for_turn(self) -> None:
+        await self._pacer.wait(unless=self._is_refused)
+        if self._refusal and self._is_refused():
+            raise JudgeError(self._refusal.trouble, str(self._refusal))
+
+    def _is_refused(self) -> bool:
+        return time.monotonic() < self._refused_until
+
+    def _heed(self, error: JudgeError) -> JudgeError:
+        """What the judge says to one call holds for them all."""
+        wait = math.inf if error.trouble == Trouble.ACCESS_DENIED else 0
+        if isinstance(error, TransientError):
+            wait = error.retry_after or 0
+        if wait > LONGEST_WAIT:
+            self._refusal, self._refused_until = error, time.monotonic() + wait
+        else:
+            self._pacer.hold(wait)
+        return error
 
     async def _was_cut(self, prompt: str, completion: Completion) -> bool:
         limit = self.settings.context_tokens

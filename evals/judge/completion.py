@@ -9,12 +9,13 @@ from typing import Any
 from pydantic import BaseModel, Field, NonNegativeInt, ValidationError
 
 from evals.judge.errors import REFUSED, JudgeError
-from evals.judge.question import Schema
+from evals.judge.question import Question
 from evals.result import Trouble
 
 _THOUGHT_START = re.compile(r"\s*(<think(ing)?>|<thought>|\[THINK\])")
 _THOUGHT_END = re.compile(r"</think(?:ing)?>|</thought>|\[/THINK\]")
 _OBJECT_START = re.compile(r'\{\s*"')
+_EMPTY_OBJECT = re.compile(r"\s*(```(json)?\s*)?\{\s*\}(\s*```)?\s*")
 _APOLOGY = re.compile(r"\s*(I['’]m sorry|I am sorry|sorry|I (can['’]?t|cannot|won['’]t))", re.I)
 _DECODER = json.JSONDecoder(strict=False)  # Models put real line breaks inside strings.
 
@@ -47,6 +48,7 @@ class _Tokens(BaseModel):
 
 class Completion(BaseModel):
     choices: list[_Choice] = Field(min_length=1)
+    model: str | None = None
     usage: _Tokens | None = None
     system_fingerprint: str | None = None
 
@@ -69,7 +71,13 @@ class Completion(BaseModel):
     def completion_tokens(self) -> int:
         return (self.usage and self.usage.completion_tokens) or 0
 
-    def answer(self, schema: Schema) -> dict[str, Any]:
+    @property
+    def answered_by(self) -> dict[str, str]:
+        """The model that really answered, since a provider may move a name to a newer one."""
+        name = "".join(filter(str.isprintable, (self.model or "")[:200]))
+        return {"model": name} if name else {}
+
+    def answer(self, question: Question) -> dict[str, Any]:
         choice = self.choices[0]
         if choice.message.refusal or choice.finish_reason in ("content_filter", "refusal"):
             raise JudgeError(Trouble.REFUSED, REFUSED)
@@ -77,7 +85,10 @@ class Completion(BaseModel):
             message = "The judge's reply was cut off. If this is frequent, use another model."
             raise JudgeError(Trouble.UNREADABLE, message)
         text = choice.message.text
-        answers = [found for found in _objects(text) if found.keys() & schema["properties"]]
+        if not question.is_strict and _EMPTY_OBJECT.fullmatch(text):
+            return {}
+        keys = question.schema["properties"]
+        answers = [found for found in _objects(text) if found.keys() & keys]
         # Of two different answers, one may be quoted from the transcript: neither is trusted.
         if answers and all(answer == answers[0] for answer in answers):
             return answers[0]

@@ -5,6 +5,7 @@ import re
 REPLY_TOKENS = 1024  # Ample for a verdict.
 _THINKING_REPLY_TOKENS = 8192
 _TEMPLATE_TOKENS = 64  # What a chat template puts around the prompt.
+_MOST_CHARACTERS_A_TOKEN = 6  # Without spaces, and over a whole prompt.
 _SLACK = 8  # Servers keep a few tokens of the context for themselves.
 
 _TOKEN = re.compile(rb"[a-z]{1,3}|[^ ]| {2,4}")
@@ -13,6 +14,11 @@ _TOKEN = re.compile(rb"[a-z]{1,3}|[^ ]| {2,4}")
 def most_tokens(prompt: str) -> int:
     """A safe estimate. Outside ASCII it counts bytes, as a small English vocabulary does."""
     return _TOKEN.subn(b"", prompt.encode(errors="replace"))[1] + _TEMPLATE_TOKENS
+
+
+def likely_tokens(prompt: str) -> int:
+    """For forecasts of cost: today's vocabularies take about four bytes to a token."""
+    return len(prompt.encode(errors="replace")) // 4
 
 
 def fewest_tokens(prompt: str) -> int:
@@ -33,4 +39,4 @@ def was_cut(prompt: str, *, read: int, written: int, context_tokens: int | None)
         return True
     # A proxy can hide the context's size, but a cut prompt still counts a round number of tokens.
     is_round = read > _SLACK and (read + _SLACK) % 1024 <= 2 * _SLACK
-    return is_round and read < most_tokens(prompt) * 0.4
+    return is_round and read < len("".join(prompt.split())) / _MOST_CHARACTERS_A_TOKEN

@@ -7,7 +7,7 @@ from typing import Any, Self
 from evals.judge.question import Question
 
 _FORMAT = re.compile(r"response[_ ]?format|schema|json_object|json mode|structured output", re.I)
-_LIMIT = re.compile(r"max_(completion_|new_|output_?)?tokens|in the completion", re.I)
+_LIMIT = re.compile(r"max_(completion_|new_|output_?)?tokens|in the completion|output tokens", re.I)
 
 
 @dataclass(frozen=True)
@@ -23,9 +23,9 @@ class Dialect:
     def parameters(self) -> dict[str, Any]:
         """What a result records."""
         return (
-            {"response_format": name for name in self.formats[:1]}
+            ({"response_format": self.formats[0]} if self.formats else {})
             | dict.fromkeys(self.limits[:1], self.reply_tokens)
-            | {"temperature": value for value in self.temperatures}
+            | ({"temperature": self.temperatures[0]} if self.temperatures else {})
         )
 
     def request(self, model: str, question: Question) -> dict[str, Any]:
@@ -34,7 +34,8 @@ class Dialect:
         body = {"model": model, "messages": messages, **self.parameters}
         match self.formats:
             case ("json_schema", *_):
-                schema = {"name": question.name, "strict": True, "schema": question.schema}
+                schema: dict[str, Any] = {"name": question.name, "strict": question.is_strict}
+                schema["schema"] = question.schema
                 body["response_format"] = {"type": "json_schema", "json_schema": schema}
             case (name, *_):
                 body["response_format"] = {"type": name}

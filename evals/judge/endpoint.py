@@ -1,13 +1,13 @@
 """Single HTTP exchanges with the address that the operator configured, and with no other."""
 
 import json
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
-from multidict import CIMultiDictProxy
 from yarl import URL
 
 from evals.judge.errors import JudgeError, TransientError
@@ -20,7 +20,7 @@ MAX_REPLY_BYTES = 1_000_000
 @dataclass(frozen=True)
 class Response:
     status: int
-    headers: CIMultiDictProxy[str]
+    headers: Mapping[str, str]
     body: str
 
 
@@ -31,7 +31,7 @@ class Endpoint:
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0),
             cookie_jar=aiohttp.DummyCookieJar(),
-            headers={"Authorization": f"Bearer {self._key}"} if self._key else None,
+            headers=_credentials(self._key, settings.url),
             timeout=aiohttp.ClientTimeout(total=settings.timeout),
         )
 
@@ -87,6 +87,13 @@ class Endpoint:
         base = URL(self._settings.url.strip())
         root = base.path.rstrip("/").removesuffix("/chat/completions")
         return base.with_path(f"{root}/{path}").with_query(base.query)
+
+
+def _credentials(key: str, url: str) -> dict[str, str]:
+    if not key:
+        return {}
+    # Azure's dated API wants its own header. Its /openai/v1 takes the usual one.
+    return {"Authorization": f"Bearer {key}"} | ({"api-key": key} if "api-version=" in url else {})
 
 
 def _proxy(url: URL) -> str | None:

@@ -14,6 +14,13 @@ class Question:
     prompt: str  # It describes the JSON too, for providers that take no schema.
     schema: Schema
 
+    @property
+    def is_strict(self) -> bool:
+        """OpenAI's strict mode takes no object whose keys are for the judge to choose."""
+        return not any(
+            part.get("additionalProperties") for part in self.schema["properties"].values()
+        )
+
 
 @dataclass(frozen=True)
 class Answer:

@@ -15,8 +15,11 @@ MAX_NESTING = 50
 MAX_VALUES = 500_000
 
 # Under these keys the names are the author's own, and numbers and booleans keep their type.
+# A version such as 2.10 stays text, as a number would lose its last digit.
 _DATA_KEYS = ("metadata", "arguments")
-_JSON_SCALAR = re.compile(r"true|false|-?(0|[1-9][0-9]{0,99})(\.[0-9]+(e[-+][0-9]{1,2})?)?")
+_JSON_SCALAR = re.compile(
+    r"true|false|-?(0|[1-9][0-9]{0,99})(\.(0|[0-9]*[1-9])(e[-+][0-9]{1,2})?)?"
+)
 _CUT_BY_A_HASH = re.compile(r" #[^\s#]")
 _NULL = "tag:yaml.org,2002:null"
 
@@ -41,7 +44,7 @@ class Document:
 
 
 def identifier(text: str) -> str:
-    """ "Applies when" and "applies-when" are both applies_when."""
+    """Takes "Applies when" and "applies-when" for applies_when."""
     return re.sub(r"[\s-]+", "_", text.strip().lower())
 
 

@@ -4,15 +4,30 @@ from importlib import import_module
 from importlib.metadata import version
 
 from evals.conversation import Conversation
-from evals.judge import JudgeClient
-from evals.judge.context import REPLY_TOKENS, most_tokens
-from evals.result import Result, Status, Trouble
-from evals.rubric import PhraseRubric, Rubric
-from evals.scoring import exact, prompt
-from evals.scoring.filters import why_excluded
+from evals.judge import JudgeClient, JudgeError
+from evals.result import Result, Status
+from evals.rubric import ExactRubric, OneCallRubric, Rubric
+from evals.scoring import checks
+from evals.scoring.counterexamples import Proposal, propose_counterexamples
+from evals.scoring.fields import missing_fields
+from evals.scoring.forecast import Estimate, estimate, exact_prompt, tokens_needed
+from evals.scoring.interview import Interview
+from evals.scoring.screening import screen
 from evals.scoring.steps import draft_steps
 
-__all__ = ["DEEPEVAL_VERSION", "draft_steps", "score", "tokens_needed", "warm_up"]
+__all__ = [
+    "DEEPEVAL_VERSION",
+    "Estimate",
+    "Proposal",
+    "draft_steps",
+    "estimate",
+    "exact_prompt",
+    "missing_fields",
+    "propose_counterexamples",
+    "score",
+    "tokens_needed",
+    "warm_up",
+]
 
 DEEPEVAL_VERSION = version("deepeval")
 
@@ -25,33 +40,35 @@ async def score(
     score_humans: bool = False,
 ) -> Result:
     """A judge's trouble comes back as an unscored result. Exact checks need no client."""
-    if reason := why_excluded(rubric.only_if, conversation):
-        return Result(status=Status.NOT_APPLICABLE, reason=reason)
-    turns = conversation.turns
-    replies = [
-        index
-        for index, turn in enumerate(turns)
-        if turn.role == "assistant" and turn.content.strip() and (score_humans or not turn.human)
-    ]
-    if not replies:
-        reason = "The bot says nothing in this conversation, so there is nothing to score."
-        return Result(status=Status.UNSCORED, trouble=Trouble.NO_REPLY, reason=reason)
-    if isinstance(rubric, PhraseRubric):
-        return exact.check(rubric, turns, replies)
+    conversation = _count_humans(conversation) if score_humans else conversation
+    if settled := screen(rubric, conversation):
+        return settled
+    if isinstance(rubric, ExactRubric):
+        return checks.check(rubric, conversation.turns)
     if client is None:
-        raise ValueError("A ConversationalGEval rubric needs a judge.")
+        raise ValueError(f"A {rubric.kind} rubric needs a judge.")
     from evals.scoring import geval
+    from evals.scoring.metrics import measuring
 
-    return await geval.measure(rubric, turns, client, score_humans=score_humans)
+    interview = Interview(client)
+    try:
+        with interview:
+            if isinstance(rubric, OneCallRubric):
+                result = await geval.measure(rubric, conversation, interview)
+            else:
+                result = await measuring.measure(rubric, conversation, interview)
+    except JudgeError as error:
+        result = Result(status=Status.UNSCORED, trouble=error.trouble, reason=str(error))
+    return result.model_copy(update={"usage": interview.usage})
 
 
-def tokens_needed(rubric: Rubric, conversation: Conversation) -> int:
-    """A safe estimate of the context that a judge needs for the prompt and its reply."""
-    if isinstance(rubric, PhraseRubric):
-        return 0
-    return most_tokens(prompt.preview(rubric, conversation.turns)) + REPLY_TOKENS
+def _count_humans(conversation: Conversation) -> Conversation:
+    """The conversation with what human agents wrote taken as the assistant's own work."""
+    turns = tuple(turn.model_copy(update={"human": False}) for turn in conversation.turns)
+    return conversation.model_copy(update={"turns": turns})
 
 
 def warm_up() -> None:
     """Imports DeepEval now, so that the first person to try a rubric does not wait for it."""
     import_module("evals.scoring.geval")
+    import_module("evals.scoring.metrics.measuring")

@@ -1,7 +1,10 @@
 """DeepEval, imported so that it reads no settings, writes no file and makes no connection."""
 
+import io
 import logging
 import os
+import warnings
+from contextlib import redirect_stdout
 
 for _name in list(os.environ):
     if _name.upper().startswith(("DEEPEVAL_", "CONFIDENT_")):
@@ -12,18 +15,42 @@ os.environ.update(
     DEEPEVAL_DISABLE_LEGACY_KEYFILE="1",
     DEEPEVAL_FILE_SYSTEM="READ_ONLY",
 )
-logging.getLogger("deepeval").setLevel(logging.ERROR)  # It warns of being read-only.
+# It warns of being read-only, in the log and on standard output, where commands print their data.
+logging.getLogger("deepeval").setLevel(logging.ERROR)
+with redirect_stdout(io.StringIO()):
+    from deepeval.metrics import (
+        AnswerRelevancyMetric,
+        ConversationalGEval,
+        ConversationCompletenessMetric,
+        FaithfulnessMetric,
+        HallucinationMetric,
+        KnowledgeRetentionMetric,
+        RoleAdherenceMetric,
+        SummarizationMetric,
+        TopicAdherenceMetric,
+        TurnFaithfulnessMetric,
+        TurnRelevancyMetric,
+    )
+    from deepeval.models import DeepEvalBaseLLM
+    from deepeval.test_case import ConversationalTestCase, LLMTestCase, MultiTurnParams, Turn
 
-from deepeval.metrics import ConversationalGEval  # noqa: E402
-from deepeval.metrics.conversational_g_eval.schema import ReasonScore  # noqa: E402
-from deepeval.models import DeepEvalBaseLLM  # noqa: E402
-from deepeval.test_case import ConversationalTestCase, MultiTurnParams, Turn  # noqa: E402
+warnings.filterwarnings("ignore", "'HallucinationMetric' now scores in the same direction")
 
 __all__ = [
+    "AnswerRelevancyMetric",
+    "ConversationCompletenessMetric",
     "ConversationalGEval",
     "ConversationalTestCase",
     "DeepEvalBaseLLM",
+    "FaithfulnessMetric",
+    "HallucinationMetric",
+    "KnowledgeRetentionMetric",
+    "LLMTestCase",
     "MultiTurnParams",
-    "ReasonScore",
+    "RoleAdherenceMetric",
+    "SummarizationMetric",
+    "TopicAdherenceMetric",
     "Turn",
+    "TurnFaithfulnessMetric",
+    "TurnRelevancyMetric",
 ]

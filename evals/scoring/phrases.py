@@ -3,7 +3,7 @@
 from functools import lru_cache
 from itertools import pairwise
 
-import regex  # type: ignore[import-untyped]
+import regex
 
 from evals.scoring.folding import UNSPACED, WORD, Offsets, fold, fold_character
 
@@ -22,7 +22,7 @@ def find_phrase(phrases: tuple[str, ...], text: str, start: int = 0) -> tuple[in
 
 
 @lru_cache(maxsize=256)
-def _compile(phrases: tuple[str, ...]) -> regex.Pattern:
+def _compile(phrases: tuple[str, ...]) -> regex.Pattern[str]:
     longest_first = sorted((fold(phrase).strip() for phrase in phrases), key=len, reverse=True)
     patterns = [_pattern(phrase) for phrase in longest_first if phrase]
     return regex.compile("|".join([*patterns, _SKIP_PLACEHOLDER]), regex.V1)
@@ -33,19 +33,19 @@ def _pattern(phrase: str) -> str:
     # "can" is not said in "can't", nor "5" in "5.99".
     before = {"word": rf"(?<!{WORD})", "number": rf"(?<!{WORD}|\d[.,])"}
     after = {"word": rf"(?!{WORD}|'t\b)", "number": rf"(?!{WORD}|[.,]\d)"}
-    pattern = before.get(tokens[0].lastgroup, "") + _token(tokens[0])
+    pattern = before.get(tokens[0].lastgroup or "", "") + _token(tokens[0])
     for previous, token in pairwise(tokens):
         needs_space = previous.lastgroup == token.lastgroup and token.lastgroup in before
         pattern += (_SPACE if needs_space else f"(?:{_SPACE})?") + _token(token)
     if regex.match(UNSPACED, phrase[-1]):
         return f"{pattern}(?!{_CONTINUATION})"
-    return pattern + after.get(tokens[-1].lastgroup, "")
+    return pattern + after.get(tokens[-1].lastgroup or "", "")
 
 
-def _token(token: regex.Match) -> str:
+def _token(token: regex.Match[str]) -> str:
     if token["kind"]:
         return rf"{token[0][:-1]}(?:_\d+)?>"
-    return str(regex.escape(token[0]))
+    return regex.escape(token[0])
 
 
 def any_of(phrases: tuple[str, ...]) -> str:

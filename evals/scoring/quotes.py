@@ -5,7 +5,7 @@ import re
 from functools import cached_property
 from itertools import accumulate
 
-import regex  # type: ignore[import-untyped]
+import regex
 
 from evals.scoring.folding import WORD, Offsets, fold
 

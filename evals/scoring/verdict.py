@@ -4,13 +4,17 @@ import re
 from contextlib import suppress
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, ValidationError, field_validator
+from pydantic import AfterValidator, BaseModel, PlainValidator, ValidationError
 
-from evals.judge import Answer, JudgeError, object_schema
+from evals.judge import JudgeError, object_schema
 from evals.judge.question import Schema
 from evals.result import Trouble
 
 _UNSTORABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
+CITATIONS = {
+    "type": "array",
+    "items": object_schema(turn={"type": "integer"}, quote={"type": "string"}),
+}
 
 
 def storable(text: str) -> str:
@@ -20,11 +24,10 @@ def storable(text: str) -> str:
 
 def verdict_schema(*, conditional: bool) -> Schema:
     """The reason comes first, so that a model has thought before it gives a score."""
-    citation = object_schema(turn={"type": "integer"}, quote={"type": "string"})
     return object_schema(
         reason={"type": "string"},
         **({"applies": {"type": "boolean"}} if conditional else {}),
-        evidence={"type": "array", "items": citation},
+        evidence=CITATIONS,
         score={"type": "integer"},
     )
 
@@ -34,25 +37,24 @@ class Citation(BaseModel):
     quote: str | None = None
 
 
+def read_citations(items: Any) -> list[Citation]:
+    """A malformed citation is dropped like a false one. The verdict stands without it."""
+    citations = []
+    for item in items if isinstance(items, list) else []:
+        with suppress(ValidationError):
+            citations.append(Citation.model_validate(item))
+    return citations
+
+
 class Verdict(BaseModel):
     reason: Annotated[str, AfterValidator(storable)]
     applies: bool = True
-    evidence: list[Citation] = []
+    evidence: Annotated[list[Citation], PlainValidator(read_citations)] = []
     score: float
 
-    @field_validator("evidence", mode="plain")
-    @classmethod
-    def _readable_citations(cls, items: Any) -> list[Citation]:
-        """A malformed citation is dropped like a false one. The verdict stands without it."""
-        citations = []
-        for item in items if isinstance(items, list) else []:
-            with suppress(ValidationError):
-                citations.append(Citation.model_validate(item))
-        return citations
 
-
-def read_verdict(answer: Answer, *, conditional: bool) -> Verdict:
-    data = answer.data if conditional else answer.data | {"applies": True}
+def read_verdict(data: dict[str, Any], *, conditional: bool) -> Verdict:
+    data = data if conditional else data | {"applies": True}
     if data.get("applies") is False:
         data = data | {"score": 0}  # Whatever it was, it is not used.
     try:
@@ -64,12 +66,12 @@ def read_verdict(answer: Answer, *, conditional: bool) -> Verdict:
             "The judge's reply lacks a readable score or reason. "
             "If this is frequent, use a model that supports structured output."
         )
-        raise JudgeError(Trouble.UNREADABLE, message, answer.usage)
+        raise JudgeError(Trouble.UNREADABLE, message)
     # DeepEval divides any number by 10, so 85 would pass, and 0.9, meant as 90%, would fail.
     if not (verdict.score == 0 or 1 <= verdict.score <= 10):
         message = (
             f"The judge gave {verdict.score:g} when asked for a whole number from 0 to 10. "
             "If this is frequent, use another model."
         )
-        raise JudgeError(Trouble.OUT_OF_RANGE, message, answer.usage)
+        raise JudgeError(Trouble.OUT_OF_RANGE, message)
     return verdict
