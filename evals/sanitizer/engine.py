@@ -8,8 +8,8 @@ from typing import Self
 from evals.conversation import Conversation, RawConversation
 from evals.sanitizer.detect.detector import Detector
 from evals.sanitizer.detect.finding import Finding
-from evals.sanitizer.detect.numbers import Numbers
 from evals.sanitizer.detect.guesses import Guesser
+from evals.sanitizer.detect.numbers import Numbers
 from evals.sanitizer.fields import Fields, Form
 from evals.sanitizer.language import Languages
 from evals.sanitizer.model.store import DEFAULT_MODEL, prepared

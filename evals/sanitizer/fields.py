@@ -68,7 +68,12 @@ class Fields:
             for call in turn.tool_calls
         ]
         passages = [self._text(Field(storable(t), Form.VALUE)) for t in turn.retrieval_context]
-        name, answers = self._share(turn.name, Form.LINK), self._share(turn.tool_call_id, Form.LINK)
+        answers = self._share(turn.tool_call_id, Form.LINK)
+        if turn.name and turn.role != "tool":  # Then it is the speaker's name.
+            key = "user name" if turn.role == "user" or turn.human else "speaker"
+            self.all.append(name := Field(storable(turn.name), Form.VALUE, key=key))
+        else:
+            name = self._share(turn.name, Form.LINK)
         return lambda: Turn(
             role=turn.role,
             content=content(),

@@ -1,5 +1,6 @@
 """Decides which spellings are one value, and which mentions are one person or one address."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from datetime import UTC, datetime
@@ -100,8 +101,8 @@ def _covers(full: frozenset[str], short: frozenset[str]) -> bool:
 
 def _spelling(mention: Mention) -> str:
     value = mention.value
-    if regex.fullmatch(SPOKEN, value, regex.IGNORECASE):
-        said = regex.findall(r"(double |triple )?(\w+)", value.lower())
+    if re.fullmatch(SPOKEN, value, re.IGNORECASE):
+        said = re.findall(r"(double |triple )?(\w+)", value.lower())
         value = "".join(
             _DIGITS.get(word, "0") * {"": 1, "double ": 2, "triple ": 3}[times]
             for times, word in said
@@ -113,7 +114,7 @@ def _spelling(mention: Mention) -> str:
             return birth_date(value)
         case Kind.EMAIL:
             return "".join(
-                _SAID.get(word, word) for word in regex.split(r"[\s()\[\]{}<>]+", value.lower())
+                _SAID.get(word, word) for word in re.split(r"[\s()\[\]{}<>]+", value.lower())
             )
         case Kind.IP | Kind.HOST | Kind.USERNAME:
             return value.lower().lstrip("@")
@@ -131,9 +132,7 @@ def phone(value: str) -> str:
             return str(phonenumbers.parse(f"+{digits.lstrip('0')}").national_number)
         except phonenumbers.NumberParseException:
             return digits
-    return (
-        digits[1:] if regex.fullmatch("1[2-9][0-9]{2}[2-9][0-9]{6}", digits) else digits.lstrip("0")
-    )
+    return digits[1:] if re.fullmatch("1[2-9][0-9]{2}[2-9][0-9]{6}", digits) else digits.lstrip("0")
 
 
 def birth_date(value: str) -> str:

@@ -2,6 +2,7 @@
 
 import html
 import unicodedata
+from array import array
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -36,17 +37,16 @@ def read(source: str) -> Reading:
     if not _SUSPECT.search(source):
         return Reading(source, range(len(source)), range(1, len(source) + 1))
     parts: list[str] = []
-    starts: list[int] = []
-    ends: list[int] = []
+    starts, ends = array("I"), array("I")
     done = 0
     for match in _DISGUISE.finditer(source):
         plain = _unmask(match)
         parts += source[done : match.start()], plain
-        starts += [*range(done, match.start()), *[match.start()] * len(plain)]
-        ends += [*range(done + 1, match.start() + 1), *[match.end()] * len(plain)]
+        starts.extend([*range(done, match.start()), *[match.start()] * len(plain)])
+        ends.extend([*range(done + 1, match.start() + 1), *[match.end()] * len(plain)])
         done = match.end()
-    starts += range(done, len(source))
-    ends += range(done + 1, len(source) + 1)
+    starts.extend(range(done, len(source)))
+    ends.extend(range(done + 1, len(source) + 1))
     return Reading("".join(parts) + source[done:], starts, ends)
 
 

@@ -4,6 +4,16 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
+from evals.sanitizer.detect.gazetteer import is_known_name
+from evals.sanitizer.detect.streets import (
+    COMPOUND,
+    FOREIGN_STREETS,
+    LIKELY_STREETS,
+    MAYBE_STREETS,
+    NOT_STREETS,
+    STREETS,
+    UNITS,
+)
 from evals.sanitizer.detect.words import (
     CALENDAR,
     FILLER,
@@ -14,39 +24,14 @@ from evals.sanitizer.detect.words import (
     listed,
 )
 
-_STREETS = listed(
-    """street st avenue ave av road rd lane ln boulevard blvd terrace crescent highway hwy parkway
-    pkwy mews ct cres plaza"""
-)
-# These end a street's name too, but also have an everyday sense.
-_MAYBE_STREETS = listed(
-    """drive dr way court place pl close square sq circle cir trail row walk hill park gardens grove
-    green loop alley parade quay wharf rise view heights ridge crossing point pike path route real
-    broadway esplanade expressway freeway turnpike circuit nagar marg"""
-)
-_LIKELY_STREETS = listed("drive dr court place way close circle square")
-_NOT_STREETS = listed("hard flash test wheel thumb usb tennis food star different")
-# Other languages put the word for a street before its name, or between the name and the number.
-_FOREIGN_STREETS = listed(
-    """rue chemin allée impasse quai calle avenida avda carrer carrera paseo camino rua rúa travessa
-    praça alameda estrada viale piazza corso vicolo strada str ul ulica aleja trg jalan jl utca út
-    útja tér rkp krt straße strasse platz gasse allee vei vej gade väg gata cesta sokak sok sk
-    caddesi cad mah náměstí ул улица проспект пр пер вул οδός"""
-)
-_COMPOUND = regex.compile(
-    r"\p{L}{2,}(?:stra(?:ß|ss)e|str|weg|gasse|platz|allee|damm|ufer|straat|laan|gracht|plein|kade"
-    r"|vej|gade|vænget|gatan|vägen|gränd|veien|vegen|gata|katu|tie|kuja|stræti|braut|vegur|ova|ská)"
-)
-_UNITS = listed(
-    "apt apartment flat suite ste unit floor fl building bldg block blk bis box psc piso кв д"
-)
-_SHORT = _STREETS | _FOREIGN_STREETS | _UNITS | listed("dr pl sq no mt ft")
+_SHORT = STREETS | FOREIGN_STREETS | UNITS | listed("dr pl sq no mt ft col")
 _TOKEN = regex.compile(
     r"(?i:p\.? ?o\.? ?box|postbox|postfach)|#?[\p{L}\p{M}0-9°]++(?:['/-][\p{L}\p{M}0-9]++){0,4}"
 )
 _GAP = regex.compile(r"\.?[ ,>\t\r\n]{1,12}|\.| ?[-–] ")
 _POSTCODE = regex.compile(
-    r"\b(?:(?i:[A-Z]{1,2}[0-9][A-Z0-9]? [0-9](?!st|nd|rd|th|[gt]b|hr|ft|lb|hz)[ABD-HJLNP-UW-Z]{2})|[A-Z][0-9][A-Z] [0-9][A-Z][0-9]"
+    r"\b(?:(?i:[A-Z]{1,2}[0-9][A-Z0-9]? [0-9](?!st|nd|rd|th|[gt]b|hr|ft|lb|hz)[ABD-HJLNP-UW-Z]{2})"
+    r"|[A-Z][0-9][A-Z] [0-9][A-Z][0-9]"
     r"|(?<=[a-z],? )[A-Z]{2} [0-9]{5}(?:-[0-9]{4})?(?<!(?:ID|NO|PO) [0-9]{5})"
     r"|(?i:[adf]po a[aep]) [0-9]{5})\b"
 )
@@ -57,6 +42,8 @@ _UNSPACED = regex.compile(
     r"|(?:\p{Hangul}{1,8}[시도구군] ){1,3}\p{Hangul}{1,10}[0-9]{0,3}[로길동] ?[0-9][0-9-]{0,8}"
     r"(?:,? [0-9]{1,4}[동호층]){0,3}"
 )
+_BLOCK = regex.compile(r"[1-9]-[0-9]{1,2}-[0-9]{1,2}")  # Japan numbers districts, blocks and lots.
+_DIGIT_CODE = regex.compile(r"[0-9]{3,6}(?:-[0-9]{3,4})?")
 _CORNER = regex.compile(r"(?i)\b(?:corner|intersection)(?= of )")
 _LONGEST = 20  # In words and numbers.
 
@@ -101,8 +88,14 @@ class _Parts:
     def street(self, index: int) -> tuple[int, int] | None:
         word = self.lower[index]
         if self._is_number(index):
+            if (
+                _BLOCK.fullmatch(word)
+                and self._is_unusual(index + 1)
+                and self.gaps[index + 1] == " "
+            ):
+                return index, index + 1
             return self._english(index) or self._numbered_twice(index)
-        is_compound = _COMPOUND.fullmatch(word) and not is_ordinary(word)
+        is_compound = COMPOUND.fullmatch(word) and not is_ordinary(word)
         is_marked = word in (
             "via",
             "u",
@@ -113,7 +106,7 @@ class _Parts:
             "plaza",
             "place",
         ) and (self._is_unusual(index + 1) or self._is_unusual(index - 1))
-        if not (is_compound or word in _FOREIGN_STREETS or is_marked):
+        if not (is_compound or word in FOREIGN_STREETS or is_marked):
             return None
         if (
             is_marked
@@ -147,7 +140,7 @@ class _Parts:
         is_box = word in ("psc", "postfach") or (
             word.endswith("box") and word[:2] in ("p.", "po", "p ")
         )
-        if is_box or word in _UNITS:
+        if is_box or word in UNITS or word in ("road", "street"):
             first = self.reach_back(index)
             if is_box or word == "apt" or (first < index and self._has_number(first, index)):
                 return first, index + 1
@@ -159,7 +152,7 @@ class _Parts:
         return (index, last + 2) if is_pair and self._belongs(last + 2) else None
 
     def promised(self, index: int) -> tuple[int, int] | None:
-        if not self._belongs(index):
+        if not (self._belongs(index) or is_known_name(self.words[index])):
             return None
         last = index
         for each in range(index + 1, index + _LONGEST):  # Any words, as far as a number.
@@ -180,7 +173,7 @@ class _Parts:
     def with_numbers(self, first: int) -> int:
         """Take in the house and flat numbers that come before a street."""
         for _ in range(4):
-            before = self._is_number(first - 1) or self.lower[first - 1] in _UNITS
+            before = self._is_number(first - 1) or self.lower[first - 1] in UNITS
             if not (before and self._joins(first)) or "\n" in self.gaps[first]:
                 break
             first -= 1
@@ -227,19 +220,19 @@ class _Parts:
             if not self._joins(last) or "\n" in self.gaps[last]:
                 break
             names = range(index + 1, last)
-            if word in _STREETS and names:
+            if word in STREETS and names:
                 return index, last
-            if word in _MAYBE_STREETS and (names or word == "broadway"):
+            if word in MAYBE_STREETS and (names or word == "broadway"):
                 is_titled = all(self.words[each][0].isupper() for each in (*names, last))
                 is_likely = (
-                    word in _LIKELY_STREETS
+                    word in LIKELY_STREETS
                     and self.words[index].isdigit()
                     and len(self.words[index]) > 1
                 )
                 if (
                     is_titled
                     or any(map(self._is_unusual, names))
-                    or (is_likely and self.lower[last - 1] not in _NOT_STREETS)
+                    or (is_likely and self.lower[last - 1] not in NOT_STREETS)
                 ):
                     found = index, last
             elif word in FILLER and len(word) > 1 and not is_capitalised(self.words[last]):
@@ -267,14 +260,16 @@ class _Parts:
         gap, before = self.gaps[index], self.lower[index - 1]
         if not (self.words[index] and before and _GAP.fullmatch(gap)):
             return False
-        if not gap.startswith(".") or "," in gap or self.lower[index] in _UNITS:
+        if not gap.startswith(".") or "," in gap or self.lower[index] in UNITS:
             return True
-        is_short = len(before) == 1 or (before in _SHORT and len(before) < 5)
+        is_short = (
+            len(before) == 1 or (before in _SHORT and len(before) < 5) or before.endswith("str")
+        )
         return is_short and self.lower[index] not in FILLER and not before.isdigit()
 
     def _belongs(self, index: int) -> bool:
         word = self.lower[index]
-        if word in _UNITS or word.endswith("box"):
+        if word in UNITS or word.endswith("box"):
             return (
                 self._is_number(index + 1)
                 or self._is_number(index - 1)
@@ -286,7 +281,7 @@ class _Parts:
                 or word not in FILLER
                 or self.gaps[index + 1].startswith("\n")
             )
-        return self._is_number(index) or word in _STREETS or self._is_name(index)
+        return self._is_number(index) or word in STREETS or self._is_name(index)
 
     def _before_postcode(self, index: int) -> bool:
         for each in range(index, index + 3):
@@ -309,7 +304,7 @@ class _Parts:
         return 0 < sum(map(str.isdigit, self.words[index])) < 10 and len(self.words[index]) < 11
 
     def _is_postcode(self, index: int) -> bool:
-        return bool(regex.fullmatch(r"[0-9]{3,6}(?:-[0-9]{3,4})?", self.words[index]))
+        return bool(_DIGIT_CODE.fullmatch(self.words[index]))
 
     def _is_unusual(self, index: int) -> bool:
         word = self.words[index]

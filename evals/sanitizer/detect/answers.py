@@ -7,12 +7,21 @@ import regex
 from evals.conversation import Role
 from evals.sanitizer.detect.addresses import find_addresses
 from evals.sanitizer.detect.facts import HIDDEN
+from evals.sanitizer.detect.gazetteer import is_known_name
 from evals.sanitizer.detect.labelled import is_telling
 from evals.sanitizer.detect.names import name_at
 from evals.sanitizer.detect.scan import Scan
 from evals.sanitizer.detect.slots import Shape, Slot
 from evals.sanitizer.detect.values import PATTERNS, find_values, is_state
-from evals.sanitizer.detect.words import FILLER, TITLES, WORD, is_capitalised, is_ordinary
+from evals.sanitizer.detect.words import (
+    CALENDAR,
+    FILLER,
+    TITLES,
+    WORD,
+    is_capitalised,
+    is_ordinary,
+    is_proper,
+)
 from evals.sanitizer.placeholders import Kind
 from evals.sanitizer.spans import ASKED, LIKELY, SHAPED, Span, outside
 
@@ -21,14 +30,27 @@ _REQUEST = regex.compile(
     r"|what|may i|can i|could i|let me (?:get|have))\b|:\s*$"
 )
 _LEAD_IN = regex.compile(
-    r"(?i)(?:[\s,.!:;\"'-]++|(?:yes|yeah|yep|sure|ok|okay|oh|um|uh|hi|hello|hey|well|of course|thing"
-    r"|certainly|no problem|sorry|thanks|please|it'?s|it is|it was|that'?s|that is|that would be|this is"
-    r"|i'?m|i am|i think|i believe|under|for|use|try|just|put it|book it|(?:his|her|the) name (?:is|was)"
+    r"(?i)(?:[\s,.!:;\"'-]++|(?:yes|yeah|yep|sure|ok|okay|oh|um|uh|hi|hello|hey|well|of course"
+    r"|thing"
+    r"|certainly|no problem|sorry|thanks|please|it'?s|it is|it was|that'?s|that is|that would be"
+    r"|this is"
+    r"|i'?m|i am|i think|i believe|under|for|use|try|just|put it|book it|(?:his|her"
+    r"|the) name (?:is|was)"
     rf"|{'|'.join(sorted(TITLES))})\b){{0,16}}+"
 )
-_STATED = regex.compile(r"(?i)\b(?:is|was|it'?s|be|named|called|try|maybe|or)[ :,]{1,3}$")
+_STATED = regex.compile(r"(?i)\b(?:is|was|it'?s|be|named|called|try|maybe|or)(?: an?)?[ :,]{1,3}$")
+_RECALLED = regex.compile(
+    r"(?<=(?i:\b(?:it|name|answer)(?: was| is|'s) ))\p{Lu}\p{Ll}{2,20}(?= *(?:[,.!?]|$))"
+)
+_WAS = regex.compile(r" (?:was|is)\b")
 _ENDS = regex.compile(r" *(?:[,.!;\n]|$)")
+_WHO = regex.compile(
+    r"(?i)\bwhom? [a-z' ]{0,40}?\b(?:meet|see|for|to|with|check|receiv|sign|collect)[a-z' ]{0,30}\?"
+)
+_NAME = Slot(Kind.PERSON, Shape.NAME, "")
 _MONEY = regex.compile(r"[1-9][0-9]?[05]0+|20[0-3][0-9]")
+_RECENT = regex.compile("20[2-9][0-9]")
+_LATE = (Shape.DIGITS, Shape.POSTCODE, Shape.WORDS)
 _SHORT = 3  # A reply of so many words is all answer.
 
 
@@ -43,39 +65,48 @@ class Questions:
     def hear(self, role: Role | None, scan: Scan) -> list[Span]:
         asked = list(dict.fromkeys(label.slot for label in scan.labels if label.slot.kind))
         if role == "assistant":
+            if _WHO.search(scan.text):
+                asked.append(_NAME)
             if self._answered:
                 self._open, self._answered = [], False
             if asked and _REQUEST.search(scan.text):
                 self._open = list(dict.fromkeys(asked + self._open))
-                self._late |= dict.fromkeys(
-                    s for s in asked if s.shape in (Shape.DIGITS, Shape.POSTCODE)
-                )
+                self._late |= dict.fromkeys(s for s in asked if s.shape in _LATE)
         if role != "user":
             return []
         self._answered = True
         taken = [span for span in scan.spans if span.score >= SHAPED]
         found: list[Span] = []
-        fitting = {slot: outside(_answers(slot, scan), taken) for slot in self._open}
+        fitting = [outside(_answers(slot, scan), taken) for slot in self._open]
         # Several values come in the order in which they were asked for.
         for most in (1, None):
-            for slot, spans in fitting.items():
+            for spans in fitting:
                 found += outside(spans, found)[:most]
         filled = {span.kind for span in taken + found}
         if HIDDEN in scan.text:
-            filled |= {Kind(kind) for kind in Kind if f"<{kind}_" in scan.reading.text}
+            filled |= {kind for kind in Kind if f"<{kind}_" in scan.reading.text}
         self._open.sort(key=lambda slot: slot.kind in filled)
-        self._open = [s for s in self._open if s.shape in PATTERNS or s.kind not in filled]
+        self._open = [s for s in self._open if s.shape is not Shape.NAME or s.kind not in filled]
         for slot in self._late:
-            for span in outside(_answers(slot, scan), taken + found):
-                value = scan.text[span.start : span.end]
-                if len(value) > 3 and not _MONEY.fullmatch(value):
-                    found.append(span._replace(score=LIKELY))
+            found += outside(_late_answers(slot, scan), taken + found)
         return found
 
 
 def _answers(slot: Slot, scan: Scan) -> list[Span]:
-    assert slot.kind
-    return [Span(start, end, slot.kind, ASKED) for start, end in _places(slot, scan)]
+    return [Span(*place, slot.kind, ASKED) for place in _places(slot, scan) if slot.kind]
+
+
+def _late_answers(slot: Slot, scan: Scan) -> Iterator[Span]:
+    if slot.shape is Shape.WORDS:
+        spans = [
+            Span(*match.span(), Kind.SECRET, LIKELY) for match in _RECALLED.finditer(scan.text)
+        ]
+    else:
+        spans = _answers(slot, scan)
+    for span in spans:
+        value = scan.text[span.start : span.end].lower()
+        if len(value) > 3 and not _MONEY.fullmatch(value) and value not in CALENDAR:
+            yield span._replace(score=LIKELY)
 
 
 def _places(slot: Slot, scan: Scan) -> Iterator[tuple[int, int]]:
@@ -106,12 +137,15 @@ def _places(slot: Slot, scan: Scan) -> Iterator[tuple[int, int]]:
     elif shape in PATTERNS:
         source = text if shape is Shape.DATE else plain
         for first, last in find_values(shape, source, 0, len(text)):
-            if (
-                is_short
-                or shape is not Shape.DATE
-                or not regex.search("20[2-9][0-9]", text[first:last])
-            ):
+            if is_short or not _is_unrelated(shape, text[first:last]):
                 yield first, last
+
+
+def _is_unrelated(shape: Shape, value: str) -> bool:
+    """In a longer reply, a recent date is nobody's birth and a round sum is nobody's PIN."""
+    if shape is Shape.DATE:
+        return bool(_RECENT.search(value))
+    return shape is Shape.DIGITS and bool(_MONEY.fullmatch(value)) and len(value) < 4
 
 
 def _words(scan: Scan, start: int, *, is_short: bool) -> Iterator[tuple[int, int]]:
@@ -125,8 +159,8 @@ def _words(scan: Scan, start: int, *, is_short: bool) -> Iterator[tuple[int, int
         opens = first == start or bool(regex.search(r"[.!?]\s+$", text[max(first - 4, 0) : first]))
         placed = first == start or follows or _STATED.search(text, max(first - 12, 0), first)
         if (
-            (is_capitalised(word) and (not opens or is_telling(word)))
-            or (placed and not is_ordinary(word))
+            (is_capitalised(word) and (not opens or is_telling(word) or _WAS.match(text, last)))
+            or (placed and (not is_ordinary(word) or (is_proper(word) and is_known_name(word))))
             or (placed and (is_short or _ENDS.match(text, last)) and (not is_state(word)))
         ):
             runs.append((runs.pop()[0] if follows else first, last))

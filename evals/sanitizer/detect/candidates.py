@@ -24,7 +24,8 @@ _AFTER_CODE = regex.compile(r"(?<=[a-z]\.(?=[a-z])|[0-9_/\\@#<$]|\w')")
 _BEFORE_CODE = regex.compile(r"[0-9_@(=\\]|[./][a-z]|'t\b")
 _ADDRESSED = regex.compile(
     r"(?i)(?<=\b(?:hi|hello|hey|dear|thanks|thank you|bye|sorry|welcome|morning|afternoon|evening"
-    r"|regards|cheers|sincerely|i'?m|i am|this is|ask for|named|under|tell|(?:spoke|speak|speaking"
+    r"|(?:hi|hey|hello),? it'?s|regards|cheers|sincerely|i'?m|i am|this is|ask for|named|under"
+    r"|tell|(?:spoke|speak|speaking"
     r"|talk|talked|talking|chatted|chatting|meet|meeting|appointment) (?:to|with)),? )"
 )
 _BETWEEN = regex.compile(r"(?<=\b\w)\. ?| {1,2}")
@@ -57,7 +58,7 @@ class Candidates:
         for sentence in _SENTENCE.finditer(text):
             matches = list(WORD.finditer(text, *sentence.span()))
             words = [match[0] for match in matches]
-            possible = [self._is_possible(text, match) for match in matches]
+            possible = [_is_possible(match[0]) and not _is_code(text, match) for match in matches]
             if not any(possible):
                 continue
             unknown = sum(not is_ordinary(word) for word in words)
@@ -84,17 +85,6 @@ class Candidates:
                     yield Candidate(
                         parts, (around[0].start(), around[-1].end()), addressed, recased
                     )
-
-    def _is_possible(self, text: str, match: regex.Match[str]) -> bool:
-        word, lower = match[0], match[0].lower()
-        if lower in FILLER or lower in CALENDAR:
-            if word not in ("Will", "May", "April", "June", "August", "Jan"):
-                return False
-        elif len(word) == 1 or lower in TITLES or lower in PARTICLES:
-            return False
-        elif not is_capitalised(word) and is_ordinary(word) and not is_known_name(word):
-            return False
-        return not (_AFTER_CODE.match(text, match.start()) or _BEFORE_CODE.match(text, match.end()))
 
     def _is_worth_recasing(self, run: list[str], addressed: bool) -> bool:
         if len(run) > 1 and is_given_name(run[0]) and all(map(is_proper, run)):
@@ -136,6 +126,19 @@ class Candidates:
             and is_ordinary(right)
             for left, right in splits
         )
+
+
+def _is_possible(word: str) -> bool:
+    lower = word.lower()
+    if lower in FILLER or lower in CALENDAR:
+        return word in ("Will", "May", "April", "June", "August", "Jan")
+    if len(word) == 1 or lower in TITLES or lower in PARTICLES:
+        return False
+    return is_capitalised(word) or not is_ordinary(word) or is_known_name(word)
+
+
+def _is_code(text: str, match: regex.Match[str]) -> bool:
+    return bool(_AFTER_CODE.match(text, match.start()) or _BEFORE_CODE.match(text, match.end()))
 
 
 def _is_worth_reading(run: list[str], addressed: bool, *, opens: bool) -> bool:

@@ -10,7 +10,7 @@ from evals.sanitizer.detect.echoes import Echoes
 from evals.sanitizer.detect.finding import Finding
 from evals.sanitizer.detect.gazetteer import is_given_name
 from evals.sanitizer.detect.guesses import REMEMBERED, Guesser
-from evals.sanitizer.detect.keys import kind_under, slot_of
+from evals.sanitizer.detect.keys import kind_under, slots_of
 from evals.sanitizer.detect.numbers import Numbers
 from evals.sanitizer.detect.scan import scan
 from evals.sanitizer.detect.shapes import UUID
@@ -35,12 +35,11 @@ class Detector:
     def find(self, fields: Sequence[Field], check_time: Callable[[], None]) -> list[Finding]:
         findings, questions, facts = [], Questions(), set[str]()
         prose = []
-        for field in fields:
+        for field, slot in zip(fields, slots_of(fields), strict=True):
             check_time()
             found = self._scan(field.text)
             findings.append(finding := Finding(field, found, list(found.spans)))
             facts.update(found.facts)
-            slot = slot_of(field.key, field.parent) if field.key else None
             if field.form is Form.MESSAGE:
                 finding.spans += questions.hear(field.role, found)
             elif field.form in (Form.LINK, Form.SOURCE_ID):

@@ -1,5 +1,6 @@
 """Finds a value that was recognised once wherever else the conversation repeats it."""
 
+import re
 from collections.abc import Iterator
 
 import regex
@@ -62,7 +63,7 @@ class Echoes:
             forms.append(phone(value))
         elif kind is Kind.ADDRESS:
             # A town alone may be where someone flies to.
-            lines = [value, *regex.split("[,\n]", value)[:1]]
+            lines = [value, *re.split("[,\n]", value)[:1]]
             forms = [fold(line) for line in lines if any(map(str.isdigit, line))]
         for form in forms:
             if (1 if kind is Kind.PERSON else 3) < len(form) <= _LONGEST:
@@ -85,7 +86,7 @@ class Echoes:
     def _is_same(self, scan: Scan, start: int, end: int, kind: Kind) -> bool:
         """Is this the value again, and not a price, a date or a word that is spelt like it?"""
         text, value = scan.text, scan.text[start:end]
-        pieces = regex.findall(r"\w+", value)
+        pieces = re.findall(r"\w+", value)
         if not value.isalpha() and any(map(str.isdigit, value)):
             if len(value) > 7 and scan.plain[start:end] == value:
                 return True

@@ -48,7 +48,8 @@ class Guesser:
             for offset, passage, group in passages(text, unsure):
                 check_time()
                 chances = self._tag(passage)
-                spans += (span for each in group for span in judge(text, each, chances, offset))
+                for each in group:
+                    spans += judge(text, each, chances[each.start - offset : each.end - offset])
             finding.spans += spans
             for span in spans:
                 if span.score >= LIKELY:
@@ -58,7 +59,8 @@ class Guesser:
         self, findings: Sequence[Finding]
     ) -> tuple[set[str], list[tuple[Finding, list[Candidate]]]]:
         """The conversation's brands, and the candidates that are still open."""
-        brands, pending, asks_brand = set[str](), [], False
+        brands, asks_brand = set[str](), False
+        pending: list[tuple[Finding, list[Candidate]]] = []
         for finding in findings:
             text, role = finding.scan.text, finding.field.role
             if candidates := list(_unclaimed(self._candidates(text), finding)):

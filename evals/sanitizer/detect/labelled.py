@@ -13,7 +13,8 @@ from evals.sanitizer.spans import ASKED, LABELLED
 
 _SAYS = r"is|was|are|were|'s|be|to|as|es|ist|est|é|è|は|是|为|는"
 _LINK = regex.compile(
-    r"(?:\ (?:for|on|of|to)\ (?:my|the|this|that|your|his|her)(?:\ [a-z-]{1,15}){1,2}?(?=\ is\b|:))?"
+    r"(?:\ (?:for|on|of|to)\ (?:my|the|this|that|your|his|her)(?:\ [a-z-]{1,15}){1,2}?(?=\ is\b"
+    r"|:))?"
     r"(?P<sign>[\"'*\\\ ]{0,4}(?:[:=]>?|>|\ [-–]\ |\#)[*\s]{0,8})?"
     rf"(?:\ {{0,3}}(?:(?P<says>{_SAYS})|might|may|should|would|will|has|been|now|set|reset|changed"
     r"|which|just|either|actually|still|probably|maybe|definitely|it|i\ think|on|at|called|named)"
@@ -30,6 +31,8 @@ _IS_MY = regex.compile(
 )
 _CLAUSE_END = regex.compile(rf"(?i)[.!?](?:\s(?!it'?s|it is)|$)|\n\n|{HIDDEN}|$")
 _IDENTIFIER = regex.compile(r"(?i)(?:number|id|#|code|reference)s?$")
+_AND_PASSWORD = regex.compile(rf" / ([^\s{HIDDEN}]{{4,80}})(?<![.,])")
+_GOES_ON = regex.compile(r"[(\[_']|\.\w")  # As code or a contraction does.
 _REACH = 60
 
 
@@ -42,15 +45,21 @@ def find_labelled(
     text: str, plain: str, labels: Sequence[Label]
 ) -> Iterator[tuple[int, int, Kind | None, float]]:
     """`plain` is the text without its facts. A kind of None marks a fact that a label names."""
+    done = 0
     for index, label in enumerate(labels):
         start, end, (kind, shape, _) = label
-        if shape not in PATTERNS and shape is not Shape.WORDS:
+        if start < done or (shape not in PATTERNS and shape is not Shape.WORDS):
             continue
         link = link_after(text, label)
-        # Straight after a label that is never a fact's, a PIN can look like a year or a date.
-        source = text if shape not in (Shape.CODE, Shape.DIGITS) or link["sign"] else plain
+        # After "order" or "PIN" may come a date or an amount. After "order:" comes the value.
+        is_plain = kind and shape in (Shape.CODE, Shape.DIGITS) and not link["sign"]
+        source = plain if is_plain else text
         found = list(_adjacent(shape, source, link, is_fact=kind is None))
         yield from ((*each, kind, LABELLED) for each in found if _can_be(kind, text[slice(*each)]))
+        if found and shape is Shape.TOKEN:
+            done = found[0][1]
+        if found and kind is Kind.USERNAME and (pair := _AND_PASSWORD.match(text, found[0][1])):
+            yield *pair.span(1), Kind.SECRET, ASKED
         if found or kind is None or shape is Shape.WORDS:
             continue
         source = text if shape is Shape.DATE else plain
@@ -103,9 +112,7 @@ def _words(
 ) -> Iterator[tuple[int, int]]:
     """A secret made of plain words, unless the words only say something about it."""
     words = phrase[0].split()
-    if text.startswith(("(", "[", "_", "'"), phrase.end()) or regex.match(
-        r"\.\w", text, pos=phrase.end()
-    ):
+    if _GOES_ON.match(text, phrase.end()):
         return
     if shape is Shape.WORDS:
         is_phrase = len(words) > 11 or (len(words) > 2 and FILLER.isdisjoint(words))

@@ -95,8 +95,13 @@ def name_at(text: str, start: int, *, promised: bool) -> int | None:
             fits = False
         elif is_capitalised(word) and count == 0 and promised:
             fits = is_proper(word) or not is_ordinary(word) or not is_state(word)
-        elif is_capitalised(word) or not is_ordinary(word):
+        elif is_capitalised(word):
             fits = True
+        elif not is_ordinary(word):
+            # In lower case it may be a misspelt verb, or the next word of another language.
+            is_odd = lower.endswith(("ed", "ing")) and not promised
+            is_odd |= word.islower() and count > 1 and is_capitalised(text[start:position])
+            fits = is_known_name(word) or not is_odd
         elif promised and is_known_name(word) and is_proper(word) and match.end() == len(text):
             fits = not (count and is_capitalised(text[start:position]))
         elif is_proper(word):

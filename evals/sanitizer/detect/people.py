@@ -15,15 +15,18 @@ from evals.sanitizer.placeholders import Kind
 from evals.sanitizer.spans import DOUBTFUL, LIKELY, SHAPED, Span
 
 _PLACED = regex.compile(
-    r"(?i)(?<=\b(?:in|at|from|near|via|around|visit|visiting|(?:fly|flight|flying|go|going|trip|travel) to) )"
+    r"(?i)(?<=\b(?:in|at|from|near|via|around|visit|visiting|(?:fly|flight|flying|go|going|trip"
+    r"|travel) to) )"
 )
 _INSIDE = regex.compile(r"(?i)(?<=\b(?:in|near) )")
+_MID_SENTENCE = regex.compile(r"(?<=[a-z] )")
 _AIRPORT = regex.compile(r" \([A-Z]{3}\)")
 _PLACE_WORDS = frozenset(
     ("san", "santa", "santo", "sao", "são", "saint", "st", "los", "las", "rio")
 )
 _INITIAL_AFTER = regex.compile(r" (?![IA]\b)\p{Lu}(?=[.,!?]|$)")
 _INITIALS_BEFORE = regex.compile(r"(?<=(?<!\S)((?:\p{Lu}\. ?){1,3}))")
+_NEGLIGIBLE = 0.1
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
 
 
@@ -75,69 +78,47 @@ def passages(
         yield offset, "".join(shown) + ".", group
 
 
-def judge(
-    text: str, candidate: Candidate, chances: NDArray[np.float32], offset: int
-) -> Iterator[Span]:
-    """`chances` holds, for each character from `offset` on, what `Tagger.tag` gave."""
-    if _UNSPACED.match(text, candidate.start):
-        own = chances[candidate.start - offset : candidate.end - offset, 0]
-        marks = "".join("x" if chance > LIKELY else " " for chance in own)
+def judge(text: str, candidate: Candidate, chances: NDArray[np.float32]) -> Iterator[Span]:
+    """`chances` is what `Tagger.tag` gave for the candidate's characters."""
+    offset, words = candidate.start, [word for _, _, word in candidate.words]
+    if _UNSPACED.match(text, offset):
+        marks = "".join("x" if chance > LIKELY else " " for chance in chances[:, 0])
         for match in regex.finditer("x+", marks):
-            yield Span(
-                candidate.start + match.start(), candidate.start + match.end(), Kind.PERSON, LIKELY
-            )
+            yield Span(offset + match.start(), offset + match.end(), Kind.PERSON, LIKELY)
         return
-    words = candidate.words
     scores = [
-        _score(word, *chances[start - offset : end - offset].mean(axis=0), candidate, index)
-        for index, (start, end, word) in enumerate(words)
+        _score(candidate, index, chances[start - offset : end - offset].mean(axis=0))
+        for index, (start, end, _) in enumerate(candidate.words)
     ]
-    own = chances[candidate.start - offset : candidate.end - offset].mean(axis=0)
-    if _AIRPORT.match(text, candidate.end):
-        return
-    if _PLACED.match(text, candidate.start):
-        # Where a place is expected, only the model's own word counts.
-        scores = [
-            min(each, own[0] * (0.52 if _INSIDE.match(text, candidate.start) else 1.5))
-            for each in scores
-        ]
-    elif (
-        own[1] < LIKELY
-        and len(words) > 1
-        and not any(is_ordinary(w) or is_proper(w) for *_, w in words)
-    ):
-        scores[0] = max(scores[0], DOUBTFUL if candidate.is_recased else SHAPED)
-    if (best := max(scores)) < 0.1:
+    first = last = peak = scores.index(max(scores))
+    best = _in_context(text, candidate, scores[peak], chances.mean(axis=0))
+    if best < _NEGLIGIBLE:
         return
     # A name takes in each neighbour that could be a part of it, so that no surname is left.
-    peak = first = last = scores.index(best)
-    while first and _is_part(
-        words[first - 1][2],
-        scores[first - 1],
-        is_given_name(words[first - 1][2]) and first == peak and not candidate.is_recased,
+    while first and (
+        _is_part(words[first - 1], scores[first - 1])
+        or (first == peak and is_given_name(words[first - 1]) and not candidate.is_recased)
     ):
         first -= 1
-    while last + 1 < len(words) and _is_part(
-        words[last + 1][2], scores[last + 1], is_known_name(words[last + 1][2])
+    while last + 1 < len(words) and (
+        _is_part(words[last + 1], scores[last + 1]) or is_known_name(words[last + 1])
     ):
         last += 1
-    yield person(text, words[first][0], words[last][1], LIKELY if best > LIKELY else DOUBTFUL)
+    start, end = candidate.words[first][0], candidate.words[last][1]
+    yield person(text, start, end, LIKELY if best > LIKELY else DOUBTFUL)
 
 
-def _is_part(word: str, score: float, is_listed: bool) -> bool:
-    return (
-        score > 0.25
-        or is_listed
-        or len(word) == 1
-        or word.lower() in PARTICLES
-        or not is_ordinary(word)
-    )
+def _is_part(word: str, score: float) -> bool:
+    return score > 0.25 or len(word) == 1 or word.lower() in PARTICLES or not is_ordinary(word)
 
 
-def _score(
-    word: str, person: float, place: float, other: float, candidate: Candidate, index: int
-) -> float:
-    """The model's chance, moved by what the lists and the dictionary know about the word."""
+def _score(candidate: Candidate, index: int, chances: NDArray[np.float32]) -> float:
+    """The model's chance for one word, moved by what the lists and the dictionary know of it.
+
+    A leak costs more than a lost word, so a word that means nothing else needs little to go.
+    """
+    word = candidate.words[index][2]
+    person, place, other = map(float, chances)
     if len(word) == 1 or word.lower() in PARTICLES:
         return 0
     if is_ordinary(word):
@@ -149,10 +130,25 @@ def _score(
         is_full = any(not is_ordinary(each) for _, _, each in candidate.words[index + 1 :])
         if candidate.is_recased and len(word) < 5 and not is_full:
             return person * 1.5
-        return max(
-            person * 3,
-            1 - place * 1.5 - (0 if is_full else other * (0.4 if candidate.is_recased else 0.6)),
-        )
+        firm = 0 if is_full else other * (0.4 if candidate.is_recased else 0.6)
+        return max(person * 3, 1 - place * 1.5 - firm)
     if candidate.is_recased and not is_known_name(word) and len(candidate.words) == 1:
         return person * (1 if candidate.is_addressed else 0.6)
     return person * 2.5
+
+
+def _in_context(
+    text: str, candidate: Candidate, score: float, chances: NDArray[np.float32]
+) -> float:
+    words = [word for _, _, word in candidate.words]
+    person, place, other = map(float, chances)
+    if _AIRPORT.match(text, candidate.end):
+        return 0
+    if _PLACED.match(text, candidate.start):  # Here only the model's own word counts.
+        return min(score, person * (0.52 if _INSIDE.match(text, candidate.start) else 1.5))
+    if len(words) > 1:
+        is_name = place < LIKELY and not any(is_ordinary(w) or is_proper(w) for w in words)
+    else:  # Nothing but a name explains the capital in "I gave Belle the key".
+        is_name = is_given_name(words[0]) and is_proper(words[0]) and place + other < _NEGLIGIBLE
+        is_name &= bool(_MID_SENTENCE.match(text, candidate.start))
+    return max(score, SHAPED) if is_name and not candidate.is_recased else score

@@ -80,6 +80,6 @@ def _labelled_names(text: str, labels: list[Label]) -> Iterator[tuple[int, int]]
             # A bare "name" may be a product's or a file's.
             is_personal = bool(_PERSONAL.match(text, label.start))
             promised = stated and is_personal and link["says"] != "to"
-            if (stated or is_personal) and (end := name_at(text, start, promised=promised)):
-                if promised or not all(map(is_ordinary, text[start:end].split())):
-                    yield start, end
+            end = (stated or is_personal) and name_at(text, start, promised=promised)
+            if end and (promised or not all(map(is_ordinary, text[start:end].split()))):
+                yield start, end

@@ -3,6 +3,7 @@
 Each pattern starts only where a token does, or has a bounded length, so all take linear time.
 """
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -27,7 +28,7 @@ _JOIN = rf"(?:{_DOT}|\ (?:underscore|dash|hyphen|plus)\ |\ (?=[0-9])|[.+-])"
 _PART = rf"{_W}{{1,40}}+"
 _SAID_DOMAIN = rf"(?:{_PART}[.-]){{0,3}}{_PART}(?:{_DOT}{_PART}){{1,4}}"
 
-# Each shape is tried only on a text that holds its clue. Group `it` narrows a match to the value.
+# Each shape is tried only on a text whose lower case holds its clue. Group `it` narrows a match to the value.
 _SHAPES = [
     (
         Kind.EMAIL,
@@ -49,7 +50,8 @@ _SHAPES = [
         CERTAIN,
         "-----",
         r"-----BEGIN[A-Z\ ]{0,30}PRIVATE\ KEY[A-Z\ ]{0,10}-----"
-        r"(?:\s*+(?:(?:Proc-Type|DEK-Info|Version):[^\n]*+|[\w+/=]{16,}+|[\w+/=.]++(?=\s*+-----)))*+"
+        r"(?:\s*+(?:(?:Proc-Type|DEK-Info|Version):[^\n]*+|[\w+/=]{16,}+"
+        r"|[\w+/=.]++(?=\s*+-----)))*+"
         r"(?:\s*+-----END[A-Z\ ]{0,50}-----)?",
     ),
     (
@@ -94,6 +96,7 @@ _SHAPES = [
         r"|(?=[a-z-]{0,40}[0-9])(?:[a-z0-9]{1,20}+-){0,4}(?:prod|prd|staging|stg|srv|db|k8s)"
         r"[0-9]{0,3}(?:-[a-z0-9]{1,20}+){1,5}+(?:\.[a-z0-9-]{1,63}+){0,5}+)(?![\w(-]|\.\w)",
     ),
+    (Kind.USERNAME, SHAPED, "@", r"(?<![\w.-])[\w.-]{2,64}+(?=@(?:[0-9]{1,3}\.){3}[0-9])"),
     (Kind.ID, LIKELY, "-", UUID),
     (Kind.PERSON, LIKELY, r"-\w-", r"(?<![\w-])[a-z](?:-[a-z]){3,30}(?![\w-])"),
     (Kind.PHONE, LIKELY, rf"{_SPOKEN_DIGIT}[\ ,-]{{1,3}}{_SPOKEN_DIGIT}", rf"(?=.{{22}}){SPOKEN}"),
@@ -106,17 +109,16 @@ _SHAPES = [
 ]
 _FLAGS = regex.IGNORECASE | regex.V1
 _COMPILED = [
-    (kind, score, regex.compile(clue, _FLAGS), regex.compile(shape, _FLAGS))
+    (kind, score, re.compile(clue), regex.compile(shape, _FLAGS))
     for kind, score, clue, shape in _SHAPES
 ]
-_ANY_CLUE = regex.compile(
-    rf"[@/\\_0-9-]|\w\.\w|\w{{14}}|\b(?:at|dot|arroba|authorization|{'|'.join(DIGIT_WORDS)})\b",
-    regex.IGNORECASE,
+_ANY_CLUE = re.compile(
+    rf"[@/\\_0-9-]|\w\.\w|\w{{14}}|\b(?:at|dot|arroba|authorization|{'|'.join(DIGIT_WORDS)})\b"
 )
 
 _TOKEN = regex.compile(r"#?[A-Za-z0-9]++(?:[_-]++[A-Za-z0-9]++)*+")
 _GROUPS = regex.compile(
-    r"(?<![0-9A-Za-z]|[0-9][.,:/-])[0-9]{1,8}+(?:[ .–/-][0-9]{1,8}+){1,18}+(?![0-9A-Za-z])"
+    r"(?<![0-9A-Za-z]|[0-9][.,:/-])[0-9]{1,8}+(?:[ .–/-][0-9]{1,8}+){1,18}+(?![0-9A-Za-z]|-[A-Z]\b)"
 )
 _BASE64 = regex.compile(r"(?<![A-Za-z0-9+/.])[A-Za-z0-9][A-Za-z0-9+/]{31,}+={0,2}")
 _SWITCH = regex.compile(r"[0-9](?=[A-Za-z])|[A-Za-z](?=[0-9])")
@@ -130,10 +132,11 @@ _HANDLE = regex.compile(r"([a-z]{5,20})_?[0-9]{1,5}")
 
 
 def find_shapes(text: str) -> Iterator[Span]:
-    if not _ANY_CLUE.search(text):
+    lower = text.lower()
+    if not _ANY_CLUE.search(lower):
         return
     for kind, score, clue, shape in _COMPILED:
-        if clue.search(text):
+        if clue.search(lower):
             for match in shape.finditer(text):
                 groups = match.groupdict()
                 is_keyword = (
@@ -155,14 +158,14 @@ def find_identifiers(plain: str) -> Iterator[Span]:
             yield Span(*match.span(), Kind.ORDER, LIKELY)
         elif _PUBLIC.fullmatch(token):
             continue
-        elif _SERIAL.search(token) or any(map(_is_random, regex.split("[_-]", token))):
+        elif _SERIAL.search(token) or any(map(_is_random, re.split("[_-]", token))):
             yield Span(*match.span(), Kind.ID, LIKELY)
         elif (handle := _HANDLE.fullmatch(token)) and not is_ordinary(handle[1]):
             yield Span(*match.span(), Kind.USERNAME, LIKELY)
         elif sum(map(str.isdigit, token)) > 3:
             yield Span(*match.span(), Kind.ID, DOUBTFUL)
     for match in _GROUPS.finditer(plain):
-        groups = regex.findall("[0-9]+", match[0])
+        groups = re.findall("[0-9]+", match[0])
         is_version = "." in match[0] and min(map(len, groups)) == 1
         steps = {int(b) - int(a) for a, b in pairwise(groups)}
         is_counting = len(groups) > 2 and steps in ({1}, {2}, {5}, {10})

@@ -46,7 +46,8 @@ SLOTS = [
         None,
         Shape.CODE,
         rf"(?:sku|model|part|item|product|article|catalog|variant|plan|flight|train|error|status)"
-        rf"(?: {_NO})?|isbn(?: 1[03])?|upc|ean|asin|version|firmware|build|commit|port|timestamp"
+        rf"(?: {_NO})?|isbn(?: 1[03])?|upc|ean|asin|version|firmware|build|commit|git\scheckout"
+        r"|port|timestamp"
         r"|(?:promo|promotion|coupon|discount)(?: code)?|balance|total|amount|price",
     ),
     Slot(Kind.EMAIL, Shape.OWN, r"e mail(?: address)?"),
@@ -55,8 +56,10 @@ SLOTS = [
         Kind.SECRET,
         Shape.WORDS,
         r"(?:security|secret|memorable) (?:questions?(?:'s)? )?(?:answer|word|place|question)"
-        r"|answer to (?:my|the|your) (?:security|secret) question|maiden name|pet(?:'s|s)? name"
-        r"|name of (?:[a-z]{1,12}\s){1,3}(?:pet|dog|cat|school|teacher)|(?:first|childhood) pet"
+        r"|answer to (?:my|the|your) (?:security|secret) question|maiden name|(?:pet|dog|cat)(?:'s"
+        r"|s)? name"
+        r"|name of (?:[a-z]{1,12}\s){1,3}(?:pet|dog|cat|school|teacher)|(?:first|childhood) (?:pet"
+        r"|dog|cat)"
         r"|(?:city|town) (?:were you|you were|was i|i was) born(?: in)?|place of birth|birth place"
         r"|(?:seed|recovery|pass) phrase|mnemonic|code word",
     ),
@@ -65,12 +68,14 @@ SLOTS = [
         Shape.DIGITS,
         rf"pin(?: {_NO})?|puk|cv[vc]2?|csc|otp|2fa|(?:security|verification|confirm|sms|login|auth"
         r"|one time|2fa|mfa|digit|door|gate|entry|access|alarm|lock box|buzzer|key safe) code"
-        r"|(?<=\b(?:the|my|a)\s)code(?=\s(?:you|that|i|we|from|sent|is|was)\b)|暗証番号|验证码",
+        r"|(?<=\b(?:the|my|a)\s)code(?=\s(?:you|that|i|we|from|sent|is|was)\b)"
+        r"|digits\son\sthe\sback|暗証番号|验证码",
     ),
     Slot(
         Kind.SECRET,
         Shape.TOKEN,
-        r"pass (?:word|wd|code)|pwd?|pass(?=\s?[:=])|token|secret(?: key)?|credentials?|cookie"
+        r"pass (?:word|wd|code)|pwd?|pass(?=\s?[:=]|\s[a-z]{1,20}[0-9])|token|secret(?: key)?"
+        r"|credentials?|cookie"
         r"|(?:api|access|private|secret|licen[cs]e|product|account|signing|wifi) key(?: id)?"
         r"|(?:access|refresh|auth|client|api) (?:token|secret)|(?:key|sig|signature|auth)(?==)"
         r"|(?:backup|recovery|reset|activation|gift card|voucher) code"
@@ -80,12 +85,14 @@ SLOTS = [
         Kind.USERNAME,
         Shape.TOKEN,
         r"user (?:name|id)|(?:screen|login|account(?= name\s?[:=])) (?:name|id)|login|handle"
-        r"|gamer tag|(?:logged|signed|log|sign) in as|user(?=\s?=)|usuario|benutzername",
+        r"|gamer tag|(?:logged|signed|log|sign) in as|user(?=\s?=|\s[a-z._]{1,20}[0-9])|usuario"
+        r"|benutzername",
     ),
     Slot(
         Kind.BIRTH_DATE,
         Shape.DATE,
-        r"dates? of birth|birth (?:date|day|year)|d\.?o\.?b\b\.?|born|b day|geburtsdatum|geboren"
+        r"dates? of birth|birth (?:date|day|year)|d\.?o\.?b\b\.?|born(?: in)?|b day|geburtsdatum"
+        r"|geboren"
         r"|fecha de nacimiento|date de naissance|data de nascimento|生年月日|出生日期|생년월일",
     ),
     Slot(
@@ -105,7 +112,8 @@ SLOTS = [
     Slot(
         Kind.GOVERNMENT_ID,
         Shape.CODE,
-        r"(?:ssn|social(?: security)?|passport|national (?:insurance|id)|driv(?:er'?s?|ing) licen[cs]e"
+        r"(?:ssn|social(?: security)?|passport|national (?:insurance|id)|driv(?:er'?s?"
+        r"|ing) licen[cs]e"
         r"|licen[cs]e(?: plate)?|number plate|tax (?:id|file|payer)|nhs|nino|medicare|aadhaa?r|cpf"
         rf"|dni|nie|nif|curp|bsn|pesel|nric|itin|ein|personnummer|id card)(?: {_NO})?"
         rf"|(?:tax|ni|sin|tin|pan|vat|identity|registration) {_NO}",
@@ -141,7 +149,8 @@ SLOTS = [
         Kind.ADDRESS,
         Shape.ADDRESS,
         r"address(?:es)?(?: line)?(?: ?[123](?!\s?\w))?|addr|street(?=\W{0,2}[:=]|$)|direcci[oó]n"
-        r"|where(?=\s[a-z\s]{1,30}\b(?:deliver|ship|send|sent|live|pick))|(?:live[sd]?|living|located|reside|based|moved?|moving) (?:at|on|to)|adresse|endereço"
+        r"|where(?=\s[a-z\s]{1,30}\b(?:deliver|ship|send|sent|live|pick))|(?:live[sd]?|living"
+        r"|located|reside|based|moved?|moving) (?:at|on|to)|adresse|endereço"
         r"|(?:send|sent|ship|shipped|deliver|delivered|mail)(?: it| them| this)? to|indirizzo",
     ),
     Slot(
@@ -152,12 +161,13 @@ SLOTS = [
         r"|[\n?&{,]\W{0,4})names?(?!\sof\s(?!the\s(?:person|guest|patient|passenger)))"
         r"|who(?:m)? (?:am i|i am|i'm|do i have the pleasure of) (?:speaking|talking|chatting)"
         r"|who(?: is|'s) (?:this|calling)|(?:which|what) doctor|card holder|account holder"
-        r"|me llamo|mi nombre|je m'appelle|ich hei(?:ß|ss)e|mein name|mi chiamo|meu nome|меня зовут",
+        r"|me llamo|mi nombre|je m'appelle|ich hei(?:ß|ss)e|mein name|mi chiamo|meu nome"
+        r"|меня зовут",
     ),
 ]
 _EDGE = r"[\p{Latin}\p{Cyrillic}]"
 _LABELS = regex.compile(
-    rf"(?<!{_EDGE})(?=\w)(?:"
+    rf"(?<!{_EDGE}|</)(?=\w)(?:"
     + "|".join(f"({slot.labels.replace(' ', '[ _-]?')})" for slot in SLOTS)
     + rf")s?(?:(?<!{_EDGE})|(?!{_EDGE}))",
     regex.IGNORECASE,

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from filelock import FileLock
 from tokenizers import Tokenizer
-from tokenizers.implementations import BertWordPieceTokenizer
+from tokenizers.implementations.bert_wordpiece import BertWordPieceTokenizer
 
 DEFAULT_MODEL = "dslim/distilbert-NER"
 _FORMAT = 1  # Raise it when the graph changes, so that cached ones are rebuilt.
@@ -54,7 +54,8 @@ def _convert(source: Path, target: Path) -> None:
         tokenizer = Tokenizer.from_file(str(source / "tokenizer.json"))
     else:
         lowercase = json.loads((source / "tokenizer_config.json").read_bytes()).get("do_lower_case")
-        tokenizer = BertWordPieceTokenizer(str(source / "vocab.txt"), lowercase=bool(lowercase))
+        pieces = BertWordPieceTokenizer(str(source / "vocab.txt"), lowercase=bool(lowercase))
+        tokenizer = Tokenizer.from_str(pieces.to_str())
     tokenizer.no_padding()
     tokenizer.no_truncation()
     tokenizer.save(str(target / "tokenizer.json"))
