@@ -28,7 +28,8 @@ _JOIN = rf"(?:{_DOT}|\ (?:underscore|dash|hyphen|plus)\ |\ (?=[0-9])|[.+-])"
 _PART = rf"{_W}{{1,40}}+"
 _SAID_DOMAIN = rf"(?:{_PART}[.-]){{0,3}}{_PART}(?:{_DOT}{_PART}){{1,4}}"
 
-# Each shape is tried only on a text whose lower case holds its clue. Group `it` narrows a match to the value.
+# Each shape is tried only on a text whose lower case holds its clue. Group `it` narrows a
+# match to the value.
 _SHAPES = [
     (
         Kind.EMAIL,

@@ -79,7 +79,8 @@ SLOTS = [
         r"|(?:api|access|private|secret|licen[cs]e|product|account|signing|wifi) key(?: id)?"
         r"|(?:access|refresh|auth|client|api) (?:token|secret)|(?:key|sig|signature|auth)(?==)"
         r"|(?:backup|recovery|reset|activation|gift card|voucher) code"
-        r"|contraseña|passwort|kennwort|mot de passe|senha|wachtwoord|пароль|パスワード|密码|비밀번호",
+        r"|contraseña|passwort|kennwort|mot de passe|senha|wachtwoord"
+        r"|пароль|パスワード|密码|비밀번호",
     ),
     Slot(
         Kind.USERNAME,
@@ -129,7 +130,8 @@ SLOTS = [
         Shape.CODE,
         r"(?:order|booking|reservation|confirmation|tracking|invoice|ticket|case|claim|receipt|rma"
         rf"|shipment|parcel|pnr|record locator|reference|ref|pedido|commande|bestellung)(?: {_NO})?"
-        rf"|(?:purchase|return|refund|delivery|package|appointment) {_NO}|bestellnummer|注文番号|订单号",
+        rf"|(?:purchase|return|refund|delivery|package|appointment) {_NO}"
+        r"|bestellnummer|注文番号|订单号",
     ),
     Slot(
         Kind.ACCOUNT,

@@ -14,8 +14,8 @@ _END = r"(?![0-9A-Za-z@]|[.,:/-][0-9])"
 _NTH = r"(?:(?:twenty|thirty)[ -])?(?:first|second|third|[a-z]{3,9}th)\b"
 _SAID_YEAR = (
     r"(?:(?:19|20)[0-9]{2}|(?:nineteen|twenty|two thousand)"
-    rf"(?:[ -](?:and|oh|ten|eleven|twelve|[a-z]{{3,5}}(?:teen|ty)|{'"
-    rf"|'.join(DIGIT_WORDS)})\b){{0,3}})"
+    r"(?:[ -](?:and|oh|ten|eleven|twelve|[a-z]{3,5}(?:teen|ty)"
+    rf"|{'|'.join(DIGIT_WORDS)})\b){{0,3}})"
 )
 _PATTERNS = {
     Shape.CODE: (
