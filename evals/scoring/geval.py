@@ -37,21 +37,21 @@ async def measure(kind: OneCallRubric, conversation: Conversation, interview: In
         evaluation_template=Template(kind, conversation),  # type: ignore[arg-type]
     )
     # DeepEval knows two roles. Each line carries the real role, and the turn's real number.
-    case = deepeval.ConversationalTestCase(
-        turns=[
-            deepeval.Turn(role="user" if turns[index].role == "user" else "assistant", content=line)
-            for index, line in transcript.lines(turns, rubric.sees).items()
-        ]
-    )
+    # As dicts, since it would make a deep copy of each Turn, at a third of a case's CPU time.
+    lines = [
+        {"role": "user" if turns[index].role == "user" else "assistant", "content": line}
+        for index, line in transcript.lines(turns, rubric.sees).items()
+    ]
+    case = deepeval.ConversationalTestCase.model_validate({"turns": lines})
     score = await metric.a_measure(case, _show_indicator=False)
     [verdict] = verdicts
     if not verdict.applies:
         return Result(status=Status.NOT_APPLICABLE, reason=verdict.reason)
+    if isinstance(kind, ConversationRelevancyRubric):
+        score = float(score >= rubric.threshold)
     return Result(
         status=Status.PASSED if metric.success else Status.FAILED,
-        score=float(score >= rubric.threshold)
-        if isinstance(kind, ConversationRelevancyRubric)
-        else score,
+        score=score,
         reason=verdict.reason,
         evidence=evidence.verify(verdict.evidence, turns, rubric.sees),
     )

@@ -4,7 +4,7 @@ import asyncio
 from collections import Counter
 from functools import cache
 from importlib.resources import files
-from typing import Literal
+from typing import Any, Literal
 
 import yaml
 
@@ -73,7 +73,7 @@ def known_cases() -> tuple[KnownCase, ...]:
     )
 
 
-def _turns(case: dict[str, list[dict[str, str]]]) -> list[dict[str, str]]:
+def _turns(case: dict[str, Any]) -> list[dict[str, str]]:
     middle = [
         {"role": turn["role"], "content": turn["content"].replace("ITEM", item)}
         for item in case.get("items", [])

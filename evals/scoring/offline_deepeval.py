@@ -32,7 +32,7 @@ with redirect_stdout(io.StringIO()):
         TurnRelevancyMetric,
     )
     from deepeval.models import DeepEvalBaseLLM
-    from deepeval.test_case import ConversationalTestCase, LLMTestCase, MultiTurnParams, Turn
+    from deepeval.test_case import ConversationalTestCase, LLMTestCase, MultiTurnParams
 
 warnings.filterwarnings("ignore", "'HallucinationMetric' now scores in the same direction")
 
@@ -50,7 +50,6 @@ __all__ = [
     "RoleAdherenceMetric",
     "SummarizationMetric",
     "TopicAdherenceMetric",
-    "Turn",
     "TurnFaithfulnessMetric",
     "TurnRelevancyMetric",
 ]

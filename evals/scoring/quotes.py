@@ -2,7 +2,7 @@
 
 import json
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 
 import regex
@@ -26,6 +26,9 @@ _MAX_TRIES = 100
 def bare(text: str) -> str:
     """What is left without case, spacing, quote marks, emphasis and JSON escapes."""
     return fold(_ESCAPE.sub(_unescape, text)).translate(_IGNORED)
+
+
+_bare_piece = lru_cache(maxsize=16384)(bare)
 
 
 def _unescape(escape: re.Match[str]) -> str:
@@ -79,6 +82,5 @@ class Quotable:
     @cached_property
     def _map(self) -> tuple[Offsets, list[int]]:
         pieces = _PIECE.findall(self._text)
-        bared = {piece: bare(piece) for piece in set(pieces)}
         edges = list(accumulate(map(len, pieces), initial=0))
-        return Offsets(map(bared.__getitem__, pieces)), edges
+        return Offsets(map(_bare_piece, pieces)), edges

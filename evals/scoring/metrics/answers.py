@@ -96,8 +96,10 @@ def _schema(model: type[BaseModel]) -> Schema:
                 # The reason comes first, so that a model has thought before it decides.
                 names = sorted(properties.keys() - {"ai_message"}, key=lambda n: (n != "reason", n))
                 return object_schema(**{name: plain(properties[name]) for name in names})
-        nested = {k: plain(schema[k]) for k in ("items", "additionalProperties") if k in schema}
-        return {key: schema[key] for key in ("type", "enum") if key in schema} | nested
+        nested: Schema = {
+            k: plain(schema[k]) for k in ("items", "additionalProperties") if k in schema
+        }
+        return {key: value for key, value in schema.items() if key in ("type", "enum")} | nested
 
     return plain(whole)
 
@@ -108,9 +110,7 @@ def _tidy(value: Any, schema: Schema) -> Any:
         case dict(), {"properties": properties}:
             return {key: _tidy(value[key], properties[key]) for key in properties if key in value}
         case dict(), {"type": "object"}:
-            return {
-                key: fact if isinstance(fact, str) else str(fact) for key, fact in value.items()
-            }
+            return {key: str(fact) for key, fact in value.items()}
         case list(), {"items": item}:
             return [_tidy(each, item) for each in value if not _is_blank(each)]
         case str(), {"enum": words}:

@@ -38,10 +38,10 @@ class Case:
     def multi_turn(self, spoken: Sequence[Message] = (), **fields: Any) -> Any:
         spoken = spoken or self.messages
         turns = [
-            deepeval.Turn(**turn, retrieval_context=list(map(inert, message.retrieved)) or None)
+            turn | {"retrieval_context": list(map(inert, message.retrieved)) or None}
             for turn, message in zip(as_turns(spoken), spoken, strict=True)
         ]
-        return deepeval.ConversationalTestCase(turns=turns, **fields)
+        return deepeval.ConversationalTestCase.model_validate({"turns": turns} | fields)
 
     def single_turn(self, **fields: Any) -> Any:
         last = self.exchanges[-1]
@@ -54,6 +54,7 @@ class Case:
         """A new metric object, after it has measured. Its verdicts hold all the reason needed."""
         metric = metric_class(
             model=(answers or self.answers()).model,
+            eval_mode="llm",
             include_reason=False,
             evaluation_template=Template(metric_class.__name__),
             **options,

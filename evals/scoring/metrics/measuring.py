@@ -82,9 +82,7 @@ async def _why_not_applicable(case: Case) -> str | None:
     def read(data: dict[str, Any]) -> str | None:
         if not isinstance(data.get("applies"), bool):
             raise JudgeError(Trouble.UNREADABLE, "The judge did not say if the rubric applies.")
-        reason = (
-            storable(str(data.get("reason") or "")) or "The judge found that it does not apply."
-        )
+        reason = storable(str(data.get("reason") or "")) or "The rubric does not apply."
         return None if data["applies"] else reason
 
     prompt = _fenced(case) + _CONDITION.format(condition=case.rubric.applies_when)

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 from typing import Any
 
 import jinja2
@@ -65,7 +66,7 @@ def render(metric: str, step: str, **values: Any) -> str:
 @cache
 def _compiled(metric: str, step: str) -> jinja2.Template:
     path = distribution("deepeval").locate_file("deepeval/templates/metrics/templates.json")
-    templates = json.loads(path.read_bytes())
+    templates = json.loads(Path(str(path)).read_bytes())
     # The rules for reading images are left out, as the judge is sent none.
     fragments = {
         name: "" if name.startswith("multimodal_input_rules") else text
