@@ -1,7 +1,7 @@
 """Which column holds what: by the uploader's answers, then by header, then by content."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -58,7 +58,7 @@ def field_of(header: str) -> str | None:
     return _RANKS[key][0] if (key := folded(header)) in _RANKS else None
 
 
-def has_shape(headers: Sequence[str]) -> bool:
+def has_shape(headers: Iterable[str]) -> bool:
     fields = set(map(field_of, headers))
     return any(fields.issuperset(shape) for shape in _SHAPES[:2])
 

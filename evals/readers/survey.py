@@ -50,8 +50,9 @@ class Survey:
                 case Span():
                     self._found = True
                     self._spans[piece.trace] += 1
-                    if piece.session:
-                        self._sessions.setdefault(piece.trace, piece.session)
+                    # A library deep in the trace may make up a conversation id of its own.
+                    if piece.session and (not piece.parent or piece.trace not in self._sessions):
+                        self._sessions[piece.trace] = piece.session
                 case Draft():
                     self._note(piece)
                     whole += not piece.part_of

@@ -5,6 +5,7 @@ beneath it hold filled templates, routers and guardrails. They supply the system
 history and tool calls, and they stand in for the outer span when there is none.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import fields
@@ -19,6 +20,8 @@ from evals.readers.speakers import meaning
 
 Exchange = tuple[list[Message], list[Message]]  # A request and its reply.
 Children = dict[str, list[Span]]
+
+_LABELLED = re.compile(r"^(System|Human|AI|Tool|system|user|assistant|tool): ", re.MULTILINE)
 
 
 def exchanges(spans: list[Span]) -> Iterator[Exchange]:
@@ -92,6 +95,16 @@ def _request(span: Span) -> list[Message]:
     return messages if any(message.speaker == "user" for message in messages) else []
 
 
+def _prompt(span: Span) -> list[Message]:
+    """A model's input, which some libraries log as one text with a label before each message."""
+    messages = _messages(span.input, "user")
+    if len(messages) == 1 and _LABELLED.match(messages[0].content):
+        parts = _LABELLED.split(messages[0].content)[1:]
+        pairs = [[role, words.strip()] for role, words in zip(parts[::2], parts[1::2], strict=True)]
+        return _messages(pairs, "user")
+    return messages
+
+
 def _split(messages: list[Message]) -> Exchange:
     end = max((n for n, m in enumerate(messages, 1) if m.speaker == "user"), default=0)
     return messages[:end], messages[end:]
@@ -102,7 +115,7 @@ def _main_thread(spans: list[Span]) -> list[Message]:
     threads: dict[str, list[Message]] = defaultdict(list)
     for span in spans:
         if span.kind == "model":
-            request, reply = _messages(span.input, "user"), _messages(span.output, "assistant")
+            request, reply = _prompt(span), _messages(span.output, "assistant")
             if not reply and _is_structured(span.output):
                 reply = [Message("assistant", text(decoded(span.output)))]
             prompt = next((m.content for m in request if m.speaker == "system"), "")

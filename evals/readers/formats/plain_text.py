@@ -53,9 +53,9 @@ def tidy(text: str) -> str:
     return re.sub(r"```\w*", "", text) if _FENCED.fullmatch(text.strip()) else text
 
 
-def lines_before_speaker(text: str) -> int:
+def before_speaker(text: str) -> str:
     starts = (label.start for label in _candidates(text) if meaning(label.name))
-    return text.count("\n", 0, next(starts, len(text)))
+    return text[: next(starts, None)]
 
 
 def is_likely(text: str) -> bool:

@@ -11,6 +11,7 @@ from evals.readers.formats import plain_text
 from evals.readers.formats.chat import metadata_of
 from evals.readers.messages import parse_message, parse_messages, tools_used
 from evals.readers.outcomes import UnreadableError
+from evals.readers.speakers import meaning
 
 # Only Turnmark's CSV has this column. It numbers conversations, whose ids may repeat or be blank.
 NUMBER = "turnmark_conversation"
@@ -21,7 +22,7 @@ _TOO_WIDE = "It has more cells than the header. Put quotation marks around text 
 
 
 def matches(record: Record) -> bool:
-    return has_shape(list(record))
+    return has_shape(record) or _is_message(record)
 
 
 def read(record: Record, context: Context) -> Iterator[Draft]:
@@ -55,25 +56,24 @@ def read(record: Record, context: Context) -> Iterator[Draft]:
 
 
 def _layout(record: Record, context: Context) -> Layout:
+    if not context.choices.columns and _is_message(record):
+        return {"role": next(iter(record))} | {"id": k for k in record if field_of(k) == "id"}
     headers = tuple(record)
     if headers not in context.layouts:
         if len(context.layouts) > 1000:
             context.layouts.clear()
-        if not matches(record) and (message := _as_message(record)):
-            return message
         context.layouts[headers] = layout_of(record, context.sample, context.choices)
     layout: Layout = context.layouts[headers]
     return layout
 
 
-def _as_message(record: Record) -> Layout | None:
-    """The layout of a chat message that has no plain role and content, such as a tool call."""
-    keys = {"role", "from", "type", "kwargs"} & record.keys()
+def _is_message(record: Record) -> bool:
+    """Whether it is a chat message without a plain role and content, such as a tool call."""
+    if has_shape(record) or (messages := parse_message(record)) is None:
+        return False
     is_nested = any(isinstance(value, list | dict) for value in record.values())
-    if keys and (is_nested or "value" in record or "call_id" in record) and parse_message(record):
-        ids = [key for key in record if field_of(key) == "id"]
-        return {"role": min(keys)} | ({"id": ids[0]} if ids else {})
-    return None
+    is_known = all(meaning(message.speaker) for message in messages)
+    return is_known and (is_nested or not record.keys().isdisjoint(("type", "value")))
 
 
 def _read_message(record: Record, cells: Record, draft: Draft) -> None:

@@ -50,10 +50,10 @@ def _entries(stream: io.BufferedReader) -> Iterator[Entry]:
     if head.startswith("%PDF") or len(_BINARY.findall(head[:2000])) > len(head[:2000]) // 8:
         raise UnreadableError("It is not UTF-8 text, a gzip or zip archive, or an xlsx workbook.")
     lines = plain_text.tidy(head[:_SNIFFED])
-    preamble = plain_text.lines_before_speaker(lines + "\n")
-    if delimiter := tables.headed(head, within_rows=preamble):
+    preamble = plain_text.before_speaker(lines + "\n")
+    if delimiter := tables.headed(head, within_rows=preamble.count("\n")):
         return tables.entries(tables.rows(text, delimiter))
-    if preamble and _YAML.search(lines):
+    if _YAML.search(preamble):
         return yaml_documents.entries(_whole(text))
     if not plain_text.is_likely(lines):
         if _JSON_LINE.search(lines):  # JSON Lines whose first line is bad.

@@ -16,7 +16,7 @@ _decode = json.JSONDecoder(strict=False).raw_decode
 _CONTENT = re.compile(r"[^\s,\ufeff\x1e]")
 _LINE_END = re.compile(r"[\r\n]")
 _TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|[\[\]{}\n]')
-_FIRST_OF_LINES = re.compile(r"\[.*\][ \t\r]*\n\s*\[")
+_FIRST_OF_LINES = re.compile(r"\[.*\][ \t\r]*\n\s*[\[{]")
 _COMMENT = re.compile(r"```|//|#")
 _PLAIN = r'"[^"]*+"\s*+:\s*+(?:"[^"\\]*+"|[\w.+-]++|\{[^{}\[\]]*+\})\s*+,\s*+'
 _ENVELOPE = re.compile(
@@ -35,8 +35,8 @@ class _Scanner:
         self.line = 1
         self.indent: str | None = ""  # What precedes `at` on its line, if that is only space.
 
-    def more(self, size: int = CHUNK) -> bool:
-        chunk = self._stream.read(size)
+    def more(self, size: int = 0) -> bool:
+        chunk = self._stream.read(max(size, CHUNK))
         self.text, self.at = self.text[self.at :] + chunk, 0
         return bool(chunk)
 
@@ -79,7 +79,7 @@ class _Scanner:
                 return envelope
             if size > limits.MAX_RECORD_BYTES:
                 return UnreadableError(limits.TOO_LARGE)
-            if not self.more(max(CHUNK, min(size, limits.MAX_RECORD_BYTES + 1 - size))):
+            if not self.more(min(size, limits.MAX_RECORD_BYTES + 1 - size)):
                 return UnreadableError("It is not valid JSON, or it is cut short.")
 
     def skip_brackets(self) -> bool:
