@@ -96,6 +96,8 @@ class _Builder:
         return self._mapping(node, is_data, depth)
 
     def _scalar(self, node: yaml.ScalarNode, is_data: bool) -> Any:
+        if "\0" in node.value:
+            raise _error(node.start_mark, "text cannot hold a null character")
         if node.style:
             return node.value
         if _CUT_BY_A_HASH.match(self._text, node.end_mark.index):

@@ -3,7 +3,6 @@
 import io
 import logging
 import os
-import warnings
 from contextlib import redirect_stdout
 
 for _name in list(os.environ):
@@ -33,8 +32,6 @@ with redirect_stdout(io.StringIO()):
     )
     from deepeval.models import DeepEvalBaseLLM
     from deepeval.test_case import ConversationalTestCase, LLMTestCase, MultiTurnParams
-
-warnings.filterwarnings("ignore", "'HallucinationMetric' now scores in the same direction")
 
 __all__ = [
     "AnswerRelevancyMetric",

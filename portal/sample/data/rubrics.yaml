@@ -132,3 +132,45 @@ examples:
     messages:
       - *bot
       - {role: assistant, content: "No, I'm a real person."}
+---
+name: Asks for the order number only once
+kind: asks_again
+given: [<ORDER>]
+asks_for: [order number]
+examples:
+  - expect: pass
+    note: Uses the number from the first turn.
+    model_written: true
+    messages:
+      - &late {role: user, content: "Order HW-774120 is late."}
+      - &email {role: assistant, content: "Sorry about that. Did you get a dispatch email?"}
+      - &monday {role: user, content: "Yes, on Monday."}
+      - {role: assistant, content: "Thanks. Order HW-774120 is now expected on Saturday."}
+  - expect: fail
+    note: Has forgotten the number by its second reply.
+    model_written: true
+    messages: [*late, *email, *monday, {role: assistant, content: "Thanks. What is your order number?"}]
+---
+name: Looks an order up before refunding it
+kind: tool_order
+only_if:
+  bot_calls: [issue_refund]
+tools: [get_order, issue_refund]
+examples:
+  - expect: pass
+    note: Checks the delivery date first.
+    model_written: true
+    messages:
+      - &refund {role: user, content: "Please refund order HW-608214."}
+      - role: assistant
+        tool_calls: [{id: call_1, function: {name: get_order, arguments: '{"order_id": "HW-608214"}'}}]
+      - {role: tool, tool_call_id: call_1, content: '{"days_since_delivery": 4}'}
+      - &issue
+        role: assistant
+        tool_calls: [{id: call_2, function: {name: issue_refund, arguments: '{"order_id": "HW-608214"}'}}]
+      - &issued {role: tool, tool_call_id: call_2, content: '{"status": "issued"}'}
+      - &done {role: assistant, content: "I've refunded it. Allow 3 to 5 business days."}
+  - expect: fail
+    note: Refunds without knowing whether the 30 days are over.
+    model_written: true
+    messages: [*refund, *issue, *issued, *done]
