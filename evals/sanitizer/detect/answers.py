@@ -7,7 +7,7 @@ import regex
 from evals.conversation import Role
 from evals.sanitizer.detect.addresses import find_addresses
 from evals.sanitizer.detect.facts import HIDDEN
-from evals.sanitizer.detect.gazetteer import is_known_name
+from evals.sanitizer.detect.gazetteer import is_given_name, is_known_name
 from evals.sanitizer.detect.labelled import is_telling
 from evals.sanitizer.detect.names import name_at
 from evals.sanitizer.detect.scan import Scan
@@ -42,6 +42,9 @@ _STATED = regex.compile(r"(?i)\b(?:is|was|it'?s|be|named|called|try|maybe|or)(?:
 _RECALLED = regex.compile(
     r"(?<=(?i:\b(?:it|name|answer)(?: was| is|'s) ))\p{Lu}\p{Ll}{2,20}(?= *(?:[,.!?]|$))"
 )
+_ARTICLE = regex.compile(r"(?i)(?<=\b(?:the|an?|my|your|this|that|in|to) )")
+_NAMED = regex.compile(r"(?i)(?<=\b(?:named|called) )")
+_REFUSAL = regex.compile(r"(?i)\?|n'?t\b|\b(?:no|not|never|forg[eo]t\w*|why)\b")
 _WAS = regex.compile(r" (?:was|is)\b")
 _ENDS = regex.compile(r" *(?:[,.!;\n]|$)")
 _WHO = regex.compile(
@@ -51,6 +54,7 @@ _NAME = Slot(Kind.PERSON, Shape.NAME, "")
 _MONEY = regex.compile(r"[1-9][0-9]?[05]0+|20[0-3][0-9]")
 _RECENT = regex.compile("20[2-9][0-9]")
 _LATE = (Shape.DIGITS, Shape.POSTCODE, Shape.WORDS)
+_NO_ANSWER = CALENDAR | TITLES | {"pet", "dog", "cat"}
 _SHORT = 3  # A reply of so many words is all answer.
 
 
@@ -75,6 +79,9 @@ class Questions:
         if role != "user":
             return []
         self._answered = True
+        self._late |= dict.fromkeys(
+            slot for slot in asked if slot.shape is Shape.DIGITS and slot.kind is Kind.SECRET
+        )
         taken = [span for span in scan.spans if span.score >= SHAPED]
         found: list[Span] = []
         fitting = [outside(_answers(slot, scan), taken) for slot in self._open]
@@ -118,6 +125,10 @@ def _places(slot: Slot, scan: Scan) -> Iterator[tuple[int, int]]:
             _ENDS.match(text, end) or is_telling(text[start:end].split()[0])
         ):
             yield start, end
+        else:
+            for word in WORD.finditer(text, start):
+                if is_given_name(word[0]) and is_proper(word[0]) and _is_last(text, word):
+                    yield word.span()
     elif shape is Shape.ADDRESS:
         yield from find_addresses(plain, [start])
     elif shape is Shape.WORDS:
@@ -141,6 +152,14 @@ def _places(slot: Slot, scan: Scan) -> Iterator[tuple[int, int]]:
                 yield first, last
 
 
+def _is_last(text: str, word: regex.Match[str]) -> bool:
+    """Does the word end its clause, with a meaning of its own and no article before it?"""
+    is_empty = is_state(word[0]) or word[0].lower() in _NO_ANSWER
+    return not (is_empty or _ARTICLE.match(text, word.start())) and bool(
+        _ENDS.match(text, word.end())
+    )
+
+
 def _is_unrelated(shape: Shape, value: str) -> bool:
     """In a longer reply, a recent date is nobody's birth and a round sum is nobody's PIN."""
     if shape is Shape.DATE:
@@ -151,6 +170,7 @@ def _is_unrelated(shape: Shape, value: str) -> bool:
 def _words(scan: Scan, start: int, *, is_short: bool) -> Iterator[tuple[int, int]]:
     """The answer to a security question, which can be any word at all."""
     text, runs = scan.plain, list[tuple[int, int]]()
+    is_willing = len(text) < 80 and not _REFUSAL.search(text)
     for match in WORD.finditer(text, start):
         word, (first, last) = match[0], match.span()
         if word.lower() in FILLER or len(word) < 2 or text[first - 1 : first] == "'":
@@ -158,8 +178,13 @@ def _words(scan: Scan, start: int, *, is_short: bool) -> Iterator[tuple[int, int
         follows = bool(runs) and runs[-1][1] + 1 == first
         opens = first == start or bool(regex.search(r"[.!?]\s+$", text[max(first - 4, 0) : first]))
         placed = first == start or follows or _STATED.search(text, max(first - 12, 0), first)
+        is_guess = (
+            (not runs or text[first - 2 : first] == ", ") and is_willing and _is_last(text, match)
+        )
         if (
-            (is_capitalised(word) and (not opens or is_telling(word) or _WAS.match(text, last)))
+            is_guess
+            or _NAMED.match(text, first)
+            or (is_capitalised(word) and (not opens or is_telling(word) or _WAS.match(text, last)))
             or (placed and (not is_ordinary(word) or (is_proper(word) and is_known_name(word))))
             or (placed and (is_short or _ENDS.match(text, last)) and (not is_state(word)))
         ):

@@ -17,7 +17,6 @@ from evals.sanitizer.detect.words import (
     is_ordinary,
     is_proper,
 )
-from evals.sanitizer.phrases import UNSPACED
 
 _SENTENCE = regex.compile(r"(?:[^\n.!?。]|(?<=\b\p{Lu}\p{Ll}?)\.|[.!?](?=[^\s.!?])){1,2000}+")
 _AFTER_CODE = regex.compile(r"(?<=[a-z]\.(?=[a-z])|[0-9_/\\@#<$]|\w')")
@@ -29,7 +28,7 @@ _ADDRESSED = regex.compile(
     r"|talk|talked|talking|chatted|chatting|meet|meeting|appointment) (?:to|with)),? )"
 )
 _BETWEEN = regex.compile(r"(?<=\b\w)\. ?| {1,2}")
-_UNSPACED = regex.compile(f"[{UNSPACED}]")
+_DRAWN_OUT = regex.compile(r"([a-z])\1\1|hh$")
 _CONTEXT = 6  # Words on each side.
 _LONGEST = 8
 
@@ -39,6 +38,7 @@ class Candidate(NamedTuple):
     context: tuple[int, int]
     is_addressed: bool
     is_recased: bool  # It was written in lower case or in capitals.
+    is_in_english: bool
 
     @property
     def start(self) -> int:
@@ -57,34 +57,47 @@ class Candidates:
     def find(self, text: str) -> Iterator[Candidate]:
         for sentence in _SENTENCE.finditer(text):
             matches = list(WORD.finditer(text, *sentence.span()))
-            words = [match[0] for match in matches]
             possible = [_is_possible(match[0]) and not _is_code(text, match) for match in matches]
             if not any(possible):
                 continue
-            unknown = sum(not is_ordinary(word) for word in words)
-            is_english = unknown <= 4 or unknown * 2 < len(words)
+            known = [is_ordinary(match[0]) for match in matches]
+            # Capitals are left out of the count, because names have them in any language.
+            unknown = sum(
+                not is_known and not match[0][0].isupper()
+                for is_known, match in zip(known, matches, strict=True)
+            )
+            is_english, is_shouted = unknown <= max(sum(known), 1), sentence[0].isupper()
             for first, last in _runs(text, matches, possible):
-                addressed = bool(_ADDRESSED.match(text, matches[first].start()))
-                run = words[first : last + 1]
-                recased = not any(word[0].isupper() and not word.isupper() for word in run)
-                if _UNSPACED.match(run[0]) or run[0].lower() == run[0].upper():
-                    worth = self._other_languages
-                elif recased:
-                    is_acronym = len(run) == 1 and run[0].isupper() and not sentence[0].isupper()
-                    is_acronym &= not addressed and (len(run[0]) < 5 or not is_known_name(run[0]))
-                    worth = (
-                        is_english and not is_acronym and self._is_worth_recasing(run, addressed)
-                    )
-                else:
-                    worth = _is_worth_reading(run, addressed, opens=not first)
-                if worth:
-                    around = matches[max(first - _CONTEXT, 0) : last + _CONTEXT + 1]
-                    parts = tuple(
-                        (*each.span(), _titled(each[0])) for each in matches[first : last + 1]
-                    )
-                    yield Candidate(
-                        parts, (around[0].start(), around[-1].end()), addressed, recased
-                    )
+                run = matches[first : last + 1]
+                around = matches[max(first - _CONTEXT, 0) : last + _CONTEXT + 1]
+                candidate = Candidate(
+                    words=tuple((*match.span(), _titled(match[0])) for match in run),
+                    context=(around[0].start(), around[-1].end()),
+                    is_addressed=bool(_ADDRESSED.match(text, run[0].start())),
+                    is_recased=all(
+                        match[0].isupper() or not match[0][0].isupper() for match in run
+                    ),
+                    is_in_english=is_english or len(run) == len(matches),
+                )
+                words = [match[0] for match in run]
+                if self._is_worth(words, candidate, opens=not first, is_shouted=is_shouted):
+                    yield candidate
+
+    def _is_worth(
+        self, run: list[str], candidate: Candidate, *, opens: bool, is_shouted: bool
+    ) -> bool:
+        word, addressed = run[0], candidate.is_addressed
+        if word.lower() == word.upper():  # A script without capitals, which English models lack.
+            return self._other_languages
+        if not candidate.is_recased:
+            may_be_typo = opens and len(run) == 1 and not is_known_name(word)
+            is_worth = _is_worth_reading(run, addressed, opens=opens)
+            return is_worth and not (may_be_typo and self._is_typo(word.lower()))
+        is_acronym = len(run) == 1 and word.isupper() and (len(word) == 3 or not is_shouted)
+        if is_acronym and not addressed and (len(word) < 5 or not is_known_name(word)):
+            return False
+        is_readable = candidate.is_in_english or is_given_name(word)
+        return is_readable and self._is_worth_recasing(run, addressed)
 
     def _is_worth_recasing(self, run: list[str], addressed: bool) -> bool:
         if len(run) > 1 and is_given_name(run[0]) and all(map(is_proper, run)):
@@ -132,7 +145,7 @@ def _is_possible(word: str) -> bool:
     lower = word.lower()
     if lower in FILLER or lower in CALENDAR:
         return word in ("Will", "May", "April", "June", "August", "Jan")
-    if len(word) == 1 or lower in TITLES or lower in PARTICLES:
+    if len(word) == 1 or lower in TITLES or lower in PARTICLES or _DRAWN_OUT.search(lower):
         return False
     return is_capitalised(word) or not is_ordinary(word) or is_known_name(word)
 

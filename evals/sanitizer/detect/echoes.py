@@ -103,7 +103,9 @@ class Echoes:
             if all(len(piece) > 1 and piece.lower() in FILLER for piece in pieces):
                 return False
             return (
-                fold(value) not in self._parts or "'" in value or all(len(p) == 1 for p in pieces)
+                fold(value) not in self._parts
+                or ("'" in value and " " not in value)
+                or all(len(p) == 1 for p in pieces)
             )
         if not is_ordinary(value):
             if value.isupper() and len(value) < 4:  # Mia is not the airport MIA.

@@ -68,6 +68,8 @@ class Guesser:
             for each in candidates:
                 each = _after_role(each)
                 if (asks_brand and role == "user") or is_brand(text, each.start, each.end):
+                    if not is_given_name(each.words[0][2]):
+                        brands.add(fold(each.words[0][2]))
                     brands.update(
                         (
                             _key(each),

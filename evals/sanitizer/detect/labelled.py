@@ -27,7 +27,7 @@ _PHRASE = regex.compile(
     r"(?i)[\p{L}0-9]{1,30}(?:[ -](?!(?:and|but|so|or|if|i|please|thanks)\b)[\p{L}0-9]{1,30}){0,23}"
 )
 _IS_MY = regex.compile(
-    r"(?i)(?<=(\S{3,80}),? (?:is|was|that's|thats|as) (?:my|the) (?:\w{1,10} )?)"
+    r"(?i)(?<=(\S{3,80}),? (?:is|was|that's|thats|as|(?:might|may|could|should) be) (?:my|the) (?:\w{1,10} )?)"
 )
 _CLAUSE_END = regex.compile(rf"(?i)[.!?](?:\s(?!it'?s|it is)|$)|\n\n|{HIDDEN}|$")
 _IDENTIFIER = regex.compile(r"(?i)(?:number|id|#|code|reference)s?$")

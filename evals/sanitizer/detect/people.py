@@ -20,6 +20,9 @@ _PLACED = regex.compile(
 )
 _INSIDE = regex.compile(r"(?i)(?<=\b(?:in|near) )")
 _MID_SENTENCE = regex.compile(r"(?<=[a-z] )")
+_CLOSES = regex.compile(r"(?i)[,.!]|$| (?:please|and|here)\b")
+_ON = regex.compile(r"(?i)(?<=\b(?:on|at) )")
+_NUMBER = regex.compile(r" (?!(?:19|20)[0-9]{2})[0-9]{1,4}[a-z]?(?=[,.]?(?:$|\n| \p{Lu}))")
 _AIRPORT = regex.compile(r" \([A-Z]{3}\)")
 _PLACE_WORDS = frozenset(
     ("san", "santa", "santo", "sao", "são", "saint", "st", "los", "las", "rio")
@@ -37,7 +40,8 @@ def is_plainly_a_name(text: str, candidate: Candidate) -> bool:
     if not all(is_known_name(word) or not is_ordinary(word) or len(word) == 1 for word in rest):
         return False
     if candidate.is_addressed:
-        return not (candidate.is_recased and is_ordinary(first))
+        is_word = candidate.is_recased and is_ordinary(first)
+        return not is_word or (is_proper(first) and bool(_CLOSES.match(text, candidate.end)))
     return (
         bool(rest)
         and is_known_name(rest[-1])
@@ -90,6 +94,11 @@ def judge(text: str, candidate: Candidate, chances: NDArray[np.float32]) -> Iter
         _score(candidate, index, chances[start - offset : end - offset].mean(axis=0))
         for index, (start, end, _) in enumerate(candidate.words)
     ]
+    if _is_street(text, candidate, chances.mean(axis=0)) and (
+        number := _NUMBER.match(text, candidate.end)
+    ):
+        yield Span(offset, number.end(), Kind.ADDRESS, LIKELY)
+        return
     first = last = peak = scores.index(max(scores))
     best = _in_context(text, candidate, scores[peak], chances.mean(axis=0))
     if best < _NEGLIGIBLE:
@@ -106,6 +115,15 @@ def judge(text: str, candidate: Candidate, chances: NDArray[np.float32]) -> Iter
         last += 1
     start, end = candidate.words[first][0], candidate.words[last][1]
     yield person(text, start, end, LIKELY if best > LIKELY else DOUBTFUL)
+
+
+def _is_street(text: str, candidate: Candidate, chances: NDArray[np.float32]) -> bool:
+    """With a number after it, would this be a street that no list of words knows?"""
+    last = candidate.words[-1][2]
+    is_named = chances[1] > LIKELY or (
+        chances[0] + chances[1] > LIKELY and _ON.match(text, candidate.start)
+    )
+    return bool(is_named) and not (is_ordinary(last) or is_proper(last))
 
 
 def _is_part(word: str, score: float) -> bool:
@@ -148,7 +166,10 @@ def _in_context(
         return min(score, person * (0.52 if _INSIDE.match(text, candidate.start) else 1.5))
     if len(words) > 1:
         is_name = place < LIKELY and not any(is_ordinary(w) or is_proper(w) for w in words)
+    elif not (is_ordinary(words[0]) or is_proper(words[0])):
+        is_name = words[0].istitle() and place + other < DOUBTFUL
     else:  # Nothing but a name explains the capital in "I gave Belle the key".
         is_name = is_given_name(words[0]) and is_proper(words[0]) and place + other < _NEGLIGIBLE
         is_name &= bool(_MID_SENTENCE.match(text, candidate.start))
-    return max(score, SHAPED) if is_name and not candidate.is_recased else score
+    is_name &= candidate.is_in_english and not candidate.is_recased
+    return max(score, SHAPED) if is_name else score

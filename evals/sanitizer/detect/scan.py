@@ -7,12 +7,13 @@ import regex
 
 from evals.sanitizer.detect.addresses import find_addresses
 from evals.sanitizer.detect.facts import HIDDEN, hide, without_facts
+from evals.sanitizer.detect.gazetteer import is_known_name
 from evals.sanitizer.detect.labelled import find_labelled, link_after
 from evals.sanitizer.detect.names import find_announced, name_at
 from evals.sanitizer.detect.numbers import Numbers
 from evals.sanitizer.detect.shapes import find_identifiers, find_shapes
 from evals.sanitizer.detect.slots import Label, Shape, find_labels
-from evals.sanitizer.detect.words import is_ordinary
+from evals.sanitizer.detect.words import is_ordinary, is_proper
 from evals.sanitizer.placeholders import PLACEHOLDER, Kind
 from evals.sanitizer.reading import Reading, read, splice
 from evals.sanitizer.spans import CERTAIN, LABELLED, SHAPED, Span, merge, outside
@@ -71,6 +72,10 @@ def _hidden(text: str, spans: list[Span]) -> str:
     return splice(text, ((start, end, HIDDEN * (end - start)) for start, end, *_ in merge(spans)))
 
 
+def _is_name(word: str) -> bool:
+    return not is_ordinary(word) or (is_known_name(word) and is_proper(word))
+
+
 def _labelled_names(text: str, labels: list[Label]) -> Iterator[tuple[int, int]]:
     for label in labels:
         if label.slot.shape is Shape.NAME:
@@ -81,5 +86,5 @@ def _labelled_names(text: str, labels: list[Label]) -> Iterator[tuple[int, int]]
             is_personal = bool(_PERSONAL.match(text, label.start))
             promised = stated and is_personal and link["says"] != "to"
             end = (stated or is_personal) and name_at(text, start, promised=promised)
-            if end and (promised or not all(map(is_ordinary, text[start:end].split()))):
+            if end and (promised or any(map(_is_name, text[start:end].split()))):
                 yield start, end

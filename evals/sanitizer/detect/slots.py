@@ -61,7 +61,8 @@ SLOTS = [
         r"|name of (?:[a-z]{1,12}\s){1,3}(?:pet|dog|cat|school|teacher)|(?:first|childhood) (?:pet"
         r"|dog|cat)"
         r"|(?:city|town) (?:were you|you were|was i|i was) born(?: in)?|place of birth|birth place"
-        r"|(?:seed|recovery|pass) phrase|mnemonic|code word",
+        r"|(?:seed|recovery|pass) phrase|mnemonic|code word"
+        r"|(?:pet|dog|cat)(?=\s(?:was|is)\s(?-i:[A-Z][a-z]))",
     ),
     Slot(
         Kind.SECRET,
@@ -92,7 +93,7 @@ SLOTS = [
     Slot(
         Kind.BIRTH_DATE,
         Shape.DATE,
-        r"dates? of birth|birth (?:date|day|year)|d\.?o\.?b\b\.?|born(?: in)?|b day|geburtsdatum"
+        r"dates? of birth|birth (?:date|day|year)|d\.?o\.?b\b\.?|born|b day|geburtsdatum"
         r"|geboren"
         r"|fecha de nacimiento|date de naissance|data de nascimento|生年月日|出生日期|생년월일",
     ),

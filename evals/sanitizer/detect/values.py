@@ -24,7 +24,7 @@ _PATTERNS = {
         rf"(?-i: [A-D]\b)?{_END}|[A-Z0-9]{{1,80}}+(?:(?:[_-]"
         rf"|[./](?=[0-9]))[A-Z0-9]{{1,80}}+){{0,9}}+)"
     ),
-    Shape.DIGITS: rf"{SPOKEN}|{_START}[0-9](?:[ -]?[0-9]){{2,7}}{_END}#?",
+    Shape.DIGITS: rf"{SPOKEN}|(?:{_START}|(?<=pin))[0-9](?:[ -]?[0-9]){{2,7}}{_END}#?",
     Shape.PHONE: rf"{SPOKEN}|(?<![0-9])[+(]{{0,2}}[0-9](?:[ .()/–-]{{0,3}}[0-9]){{5,15}}(?![0-9])",
     Shape.DATE: (
         rf"\b(?:(?:the )?{_NTH} (?:of )?{MONTH}|{MONTH} (?:the )?{_NTH})(?:,? {_SAID_YEAR})?"
@@ -58,7 +58,8 @@ _NOT_LITERAL = regex.compile(
 _STATES = listed(
     """wrong incorrect invalid correct valid weak strong long short blank null none true false bad
     different new old secure safe ready gone lost stolen reset sent unknown easy simple mandatory
-    optional case sensitive string str private available unavailable active inactive broken"""
+    optional case sensitive string str private available unavailable active inactive broken
+    free busy"""
 )
 
 
