@@ -1,10 +1,11 @@
 """A transcript as the user and the bot spoke it, with the way back to its turns."""
 
+import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
-from evals.conversation import Turn
+from evals.conversation import Conversation, Turn
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,8 @@ def replies(turns: Sequence[Turn]) -> list[int]:
     return [index for index, turn in enumerate(turns) if _is_bot(turn) and turn.content.strip()]
 
 
-def messages(turns: Sequence[Turn]) -> list[Message]:
-    """Alternates between user and bot. What only a human agent answered is left out."""
+def _bots_part(turns: Sequence[Turn]) -> list[int]:
+    """The indexes of what is spoken, without what only a human agent answered."""
     kept: list[int] = []
     waiting: list[int] = []
     is_with_human = False
@@ -42,11 +43,14 @@ def messages(turns: Sequence[Turn]) -> list[Message]:
         elif _is_bot(turn) and turn.content.strip():
             kept += [*waiting, index]
             waiting = []
-    if not is_with_human:
-        kept += waiting
+    return kept if is_with_human else [*kept, *waiting]
 
+
+def messages(conversation: Conversation) -> list[Message]:
+    """Alternates between user and bot."""
+    turns = conversation.turns
     found, start = [], 0
-    for is_reply, group in groupby(kept, lambda index: turns[index].role == "assistant"):
+    for is_reply, group in groupby(_bots_part(turns), lambda i: turns[i].role == "assistant"):
         indexes = tuple(group)
         text = "\n".join(turns[index].content for index in indexes)
         # Passages may sit on the question, or on a tool's turn between question and reply.
@@ -54,11 +58,25 @@ def messages(turns: Sequence[Turn]) -> list[Message]:
         passages = [p for turn in turns[start:end] for p in turn.retrieval_context if p.strip()]
         found.append(Message(is_reply, text, indexes, tuple(dict.fromkeys(passages))))
         start = end if is_reply else indexes[0]
+    # Passages that a file gives for the whole conversation were retrieved for its last reply.
+    for last in [i for i, message in enumerate(found) if message.is_reply][-1:]:
+        passages = metadata_texts(conversation, "retrieval_context")
+        found[last] = replace(found[last], retrieved=found[last].retrieved or tuple(passages))
     return found
 
 
-def exchanges(turns: Sequence[Turn]) -> list[Exchange]:
-    return [Exchange(*pair) for pair in pairwise(messages(turns)) if pair[1].is_reply]
+def exchanges(conversation: Conversation) -> list[Exchange]:
+    return [Exchange(*pair) for pair in pairwise(messages(conversation)) if pair[1].is_reply]
+
+
+def metadata_texts(conversation: Conversation, name: str) -> list[str]:
+    value = conversation.metadata.get(name)
+    texts = (
+        item if isinstance(item, str) else json.dumps(item, ensure_ascii=False)
+        for item in (value if isinstance(value, list) else [value])
+        if item is not None
+    )
+    return [text for text in texts if text.strip()]
 
 
 def _is_bot(turn: Turn) -> bool:

@@ -1,7 +1,5 @@
 """What some rubrics need from a transcript besides its words."""
 
-import json
-
 from evals.conversation import Conversation
 from evals.rubric import (
     CorrectnessRubric,
@@ -12,7 +10,7 @@ from evals.rubric import (
     Rubric,
     TurnFaithfulnessRubric,
 )
-from evals.scoring.dialogue import exchanges
+from evals.scoring.dialogue import exchanges, metadata_texts
 
 HOW_TO_SUPPLY = {
     "scenario": "Import it as metadata, or take it out of what the judge sees.",
@@ -29,18 +27,20 @@ def needed_fields(rubric: Rubric, conversation: Conversation) -> dict[str, list[
     match rubric:
         case GEvalRubric(sees=sees):
             names = [name for name in ("scenario", "expected_outcome") if name in sees]
-            return {name: _metadata(conversation, name) for name in names}
+            if "retrieval_context" in sees and metadata_texts(conversation, "retrieval_context"):
+                names.append("retrieval_context")
+            return {name: metadata_texts(conversation, name) for name in names}
         case CorrectnessRubric():
-            return {"expected_output": _metadata(conversation, "expected_output")}
+            return {"expected_output": metadata_texts(conversation, "expected_output")}
         case HallucinationRubric():
-            return {"context": _metadata(conversation, "context")}
+            return {"context": metadata_texts(conversation, "context")}
         case RoleAdherenceRubric(chatbot_role=str(role)):
             return {"chatbot_role": [role]}
         case RoleAdherenceRubric():
             prompts = [t.content for t in conversation.turns if t.role == "system" and t.content]
-            return {"chatbot_role": _metadata(conversation, "chatbot_role") or prompts}
+            return {"chatbot_role": metadata_texts(conversation, "chatbot_role") or prompts}
         case FaithfulnessRubric() | TurnFaithfulnessRubric():
-            judged = exchanges(conversation.turns)
+            judged = exchanges(conversation)
             judged = judged[-1:] if isinstance(rubric, FaithfulnessRubric) else judged
             return {"retrieval_context": [text for one in judged for text in one.reply.retrieved]}
     return {}
@@ -48,13 +48,3 @@ def needed_fields(rubric: Rubric, conversation: Conversation) -> dict[str, list[
 
 def missing_fields(rubric: Rubric, conversation: Conversation) -> tuple[str, ...]:
     return tuple(name for name, texts in needed_fields(rubric, conversation).items() if not texts)
-
-
-def _metadata(conversation: Conversation, name: str) -> list[str]:
-    value = conversation.metadata.get(name)
-    texts = (
-        item if isinstance(item, str) else json.dumps(item, ensure_ascii=False)
-        for item in (value if isinstance(value, list) else [value])
-        if item is not None
-    )
-    return [text for text in texts if text.strip()]

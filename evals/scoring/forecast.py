@@ -66,7 +66,7 @@ def estimate(rubric: Rubric, conversation: Conversation) -> Estimate:
 
 def _texts_sent(rubric: MetricRubric, conversation: Conversation) -> list[int]:
     """For each call, the tokens that it carries besides its instructions."""
-    pairs = exchanges(conversation.turns)
+    pairs = exchanges(conversation)
     sizes = list(map(_size, pairs))
     whole, last, fields = sum(sizes), sizes[-1], likely_tokens(_fields(rubric, conversation))
     match rubric.kind:

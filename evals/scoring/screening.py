@@ -28,4 +28,4 @@ def _has_work(rubric: Rubric, conversation: Conversation) -> bool:
     if isinstance(rubric, ToolCallRubric | ToolOrderRubric):
         return any(turn.role == "assistant" and not turn.human for turn in turns)
     # DeepEval gives 1 to a conversation in which no message of the user's is answered.
-    return bool(exchanges(turns) if isinstance(rubric, MetricRubric) else replies(turns))
+    return bool(exchanges(conversation) if isinstance(rubric, MetricRubric) else replies(turns))

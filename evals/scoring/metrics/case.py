@@ -23,11 +23,11 @@ class Case:
 
     @cached_property
     def messages(self) -> list[Message]:
-        return messages(self.conversation.turns)
+        return messages(self.conversation)
 
     @cached_property
     def exchanges(self) -> list[Exchange]:
-        return exchanges(self.conversation.turns)
+        return exchanges(self.conversation)
 
     def field(self, name: str) -> list[str]:
         return list(map(inert, needed_fields(self.rubric, self.conversation)[name]))

@@ -79,7 +79,7 @@ def _compiled(metric: str, step: str) -> jinja2.Template:
 
 def opening(rubric: MetricRubric, conversation: Conversation) -> str:
     """The first of a metric's prompts to hold words of the conversation."""
-    spoken, pairs = messages(conversation.turns), exchanges(conversation.turns)
+    spoken, pairs = messages(conversation), exchanges(conversation)
     turns, reply = as_turns(spoken), inert(pairs[-1].reply.text)
     first_exchange = turns[: spoken.index(pairs[0].reply) + 1]
     fields = needed_fields(rubric, conversation)

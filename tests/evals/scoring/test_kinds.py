@@ -150,3 +150,11 @@ def test_deepeval_loads_late_and_then_reads_writes_prints_and_sends_nothing(tmp_
     port = judge.url.split(":")[2].removesuffix("/v1")
     assert (done.stdout, done.stderr) == (f"passed {port} None None\n", "")
     assert [path.name for path in tmp_path.iterdir()] == [".env"]
+
+
+@pytest.mark.parametrize("kind", ["conversational_geval", "faithfulness", "turn_faithfulness"])
+def test_passages_given_for_the_whole_conversation_reach_the_judge(kind):
+    sourced = chat(*DELIVERY.turns, "Thanks.", retrieval_context=["No vans on Friday."])
+    result, judge = judged(rubric(kind), sourced, verdict(0, evidence=[(4, "for Friday")]))
+    assert "No vans on Friday." in judge.prompts[0]
+    assert quotes(result, sourced) == [(3, "for Friday")]
