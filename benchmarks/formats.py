@@ -1,6 +1,6 @@
 """Check the readers against real files, and time them.
 
-    python benchmarks/formats.py FORMATS [--corpora CORPORA] [--megabytes 500]
+    python -m benchmarks.formats FORMATS [--corpora CORPORA] [--megabytes 500]
 
 FORMATS holds expected.csv and the files that it lists. CORPORA holds NAME/conversations.jsonl[.gz].
 With --megabytes, large files are made from the corpora and each is read in a process of its own.
@@ -20,7 +20,7 @@ from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle
 from multiprocessing import get_context
 from pathlib import Path
-from typing import Any, TextIO
+from typing import IO, Any
 
 from evals.readers import AmbiguousError, Found, UnreadableError, read
 
@@ -70,17 +70,17 @@ def check_corpus(path: Path) -> bool:
     return is_right
 
 
-def write_lines(out: TextIO, records: Iterator[Record]) -> None:
+def write_lines(out: IO[str], records: Iterator[Record]) -> None:
     out.writelines(json.dumps(record) + "\n" for record in records)
 
 
-def write_array(out: TextIO, records: Iterator[Record]) -> None:
+def write_array(out: IO[str], records: Iterator[Record]) -> None:
     out.write("[" + json.dumps(next(records)))
     out.writelines("," + json.dumps(record) for record in records)
     out.write("]")
 
 
-def write_traces(out: TextIO, records: Iterator[Record]) -> None:
+def write_traces(out: IO[str], records: Iterator[Record]) -> None:
     """A Langfuse trace for each reply, which repeats the history before it."""
     for record in records:
         messages = record["messages"]
@@ -90,14 +90,14 @@ def write_traces(out: TextIO, records: Iterator[Record]) -> None:
                 out.write(json.dumps(trace | {"input": messages[:index], "output": reply}) + "\n")
 
 
-def write_rows(out: TextIO, records: Iterator[Record]) -> None:
+def write_rows(out: IO[str], records: Iterator[Record]) -> None:
     writer = csv.writer(out)
     writer.writerow(["conversation_id", "role", "content"])
     for record in records:
         writer.writerows([record["id"], m["role"], m.get("content")] for m in record["messages"])
 
 
-WRITERS: dict[str, Callable[[TextIO, Iterator[Record]], None]] = {
+WRITERS: dict[str, Callable[[IO[str], Iterator[Record]], None]] = {
     "JSON Lines": write_lines,
     "JSON array": write_array,
     "Langfuse traces": write_traces,
@@ -115,7 +115,7 @@ def measure(path: Path) -> tuple[tuple[int, ...], float, int]:
 def time_large_files(corpora: list[Path], megabytes: int) -> None:
     records = [record for path in corpora for record in records_in(path)]
 
-    def until_full(out: TextIO) -> Iterator[Record]:
+    def until_full(out: IO[str]) -> Iterator[Record]:
         for number, record in enumerate(cycle(records)):
             if out.tell() >= megabytes * 10**6:
                 return

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from typing import Any
 
 from evals.readers.choices import AmbiguousError, Choices, ask_column
@@ -53,7 +52,6 @@ _RECIPIENTS = {"to", "recipient", "receiver", "recipienttype", "recipientrole"}
 _OF_A_MESSAGE = {"id", "messageid", "toolcallid", "name", "toolcalls", "type", "refusal"}
 
 
-@lru_cache(maxsize=256)
 def field_of(header: str) -> str | None:
     return _RANKS[key][0] if (key := folded(header)) in _RANKS else None
 
@@ -74,7 +72,7 @@ def layout_of(record: Record, sample: Sequence[Any], choices: Choices) -> Layout
         begun = [shape for shape in _SHAPES[:2] if any(field in layout for field in shape)]
         wanted = [field for shape in begun or _SHAPES for field in shape if not layout.get(field)]
         wanted += ["messages"] if wanted == ["role"] else []
-        if answers.keys() >= set(wanted) or (len(headers) < 2 and not begun):
+        if answers.keys() >= set(wanted) or not (begun or _is_row(record)):
             raise UnreadableError("It is not a conversation in a known format.")
         raise _unclear([*wanted, *(f for f in ("id", "date") if f not in layout)], headers, rows)
 
@@ -90,6 +88,11 @@ def layout_of(record: Record, sample: Sequence[Any], choices: Choices) -> Layout
         if "role" in shape and not layout["id"] and any(map(_may_group, grouping)):
             raise _unclear(["id"], headers, rows)
     return {field: header for field, header in layout.items() if header}
+
+
+def _is_row(record: Record) -> bool:
+    texts = sum(isinstance(value, str) for value in record.values())
+    return texts > 1 and not any(isinstance(value, list | dict) for value in record.values())
 
 
 def _answers(choices: Choices, headers: list[str]) -> Layout:
@@ -110,6 +113,9 @@ def _by_header(headers: list[str], values: Values) -> Layout:
         if rivals and folded(layout[field]) != "actualoutput":
             layout[field] = rivals[0] if len(rivals) == 1 else ""
 
+    if transcripts := [h for h in claims["messages"] if _has_labels(values[h])]:
+        layout["messages"] = transcripts[0]  # "turns" may be only a count.
+
     # Of "author" and "author_type", or under any other header, roles show by their names.
     others = [h for h in headers if field_of(h) in ("role", None) and folded(h) not in _RECIPIENTS]
     if roles := [header for header in others if _has_roles(values[header])]:
@@ -127,6 +133,10 @@ def _has_roles(values: list[str]) -> bool:
     return len(set(roles)) > 1 and 2 * len(roles) > len(values)
 
 
+def _has_labels(values: list[str]) -> bool:
+    return any(":" in value for value in values)
+
+
 def _is_text(layout: Layout, field: str) -> bool:
     return bool(layout.get(field)) and folded(layout[field]) not in _PEOPLE
 
@@ -136,7 +146,7 @@ def _fit(shape: tuple[str, ...], layout: Layout, values: Values) -> int:
         return 6 if _has_roles(values[layout["role"]]) else 4
     if "user" in shape:
         return 5 if _is_text(layout, "user") or _is_text(layout, "assistant") else 2
-    return 3 if any(":" in value for value in values[layout["messages"]]) else 1
+    return 3 if _has_labels(values[layout["messages"]]) else 1
 
 
 def _may_group(header: str) -> bool:

@@ -92,4 +92,4 @@ class Context:
     position: str
     number: int
     sample: Sequence[Any]  # The first records of that table or array.
-    layouts: dict[tuple[str, ...], Any]  # Columns already worked out, by header.
+    memory: dict[Any, Any]  # What a format's reader keeps from one of those records to the next.

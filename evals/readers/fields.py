@@ -4,6 +4,7 @@ import ast
 import json
 import re
 import unicodedata
+from functools import lru_cache
 from typing import Any
 
 from evals.conversation import Metadata
@@ -17,6 +18,7 @@ _JSON = re.compile(r'\s*[\[{"]')
 _PYTHON = re.compile(r"[\[{]{1,3}\(?'")
 
 
+@lru_cache(maxsize=2048)
 def folded(name: str) -> str:
     """The same for "Session ID", "session_id" and "sessionId"."""
     return _PUNCTUATION.sub("", unicodedata.normalize("NFKC", name).casefold())

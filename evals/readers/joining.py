@@ -99,6 +99,8 @@ def _shared(parts: list[Draft]) -> Metadata:
     shared = {}
     for key, seen in values.items():
         spellings = Counter(map(text, seen))
-        if len(set(map(folded, spellings))) == 1:
+        if len(spellings) == 1:
+            shared[key] = seen[0]
+        elif max(map(len, spellings)) < 200 and len(set(map(folded, spellings))) == 1:
             shared[key] = max(seen, key=lambda value: spellings[text(value)])
     return shared

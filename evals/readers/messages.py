@@ -85,9 +85,9 @@ def _without_speaker(item: Record) -> list[Message] | None:
 
 
 def _parse(item: Record) -> list[Message] | None:
-    if _BODIES.isdisjoint(item):
-        return None
     speaker = _speaker(item)
+    if _BODIES.isdisjoint(item) and _BODIES.isdisjoint(item := with_folded_keys(item)):
+        return None
     content = first(item, *_CONTENTS, "body", "refusal") or dig(item, "audio", "transcript")
     content = item.get("content") if content is None else content
     if speaker in ("function_call", "tool_call"):  # ShareGPT.
@@ -97,7 +97,11 @@ def _parse(item: Record) -> list[Message] | None:
         return [Message(speaker, result_text(content), tool_call_id=call_id, name=name)]
 
     blocks = list(read_blocks(content))
-    words = "\n".join(block for block in blocks if block and isinstance(block, str))
+    # Anthropic cuts a sentence into blocks where a citation starts and ends.
+    is_cited = isinstance(content, list) and any(dig(block, "citations") for block in content)
+    words = ("" if is_cited else "\n").join(
+        block for block in blocks if block and isinstance(block, str)
+    )
     if isinstance(content, dict) and blocks == [""]:
         words = text(content)
     results = [block for block in blocks if isinstance(block, Message)]
@@ -109,7 +113,10 @@ def _parse(item: Record) -> list[Message] | None:
     message = Message(speaker, words, calls, retrieval_context=retrieved, human=human)
     if used := first(item, "tools_called", "toolsCalled"):
         return [*tools_used(used), message]
-    return [message, *results] if calls else [*results, message]
+    if calls and results:  # The provider ran the tool itself, and then replied.
+        reply = [message._replace(tool_calls=())] if words else []
+        return [Message(speaker, tool_calls=calls), *results, *reply]
+    return [*results, message]
 
 
 def tools_used(tools: Any) -> list[Message]:

@@ -57,10 +57,10 @@ def _pieces(entries: Iterator[Entry], file: str, choices: Choices) -> Iterator[P
     if head and isinstance(head[0].value, dict) and "messages" not in head[0].value:
         head += islice(entries, SAMPLE - 1)  # Rows need a sample to tell their columns.
     sample = [entry.value for entry in head]
-    layouts: dict[tuple[str, ...], Any] = {}
+    memory: dict[Any, Any] = {}
     for number, entry in enumerate(chain(head, entries), 1):
         position = within(file, entry.position)
-        yield from _read(entry.value, Context(choices, file, position, number, sample, layouts))
+        yield from _read(entry.value, Context(choices, file, position, number, sample, memory))
 
 
 def _read(value: Any, context: Context, depth: int = 0) -> Iterator[Piece]:
@@ -83,8 +83,14 @@ def _recognise(value: Any, context: Context, depth: int) -> Iterable[Piece]:
             return plain_text.read(value.text, context)
         case list() if chat.is_dialogue(value):
             return chat.read({"messages": value}, context)
-        case list() if value and depth < ENVELOPE_DEPTH:
+        case list() if any(_is_record(item, depth) for item in value[:SAMPLE]):
             return _read_all(value, context, depth)
+        case {"tests": [{"vars": _} | {"assert": _}, *_] as tests}:
+            return _read_all(tests, context, depth)
+        case {"prompts": _, "providers": _}:
+            raise UnreadableError(
+                "It is a promptfoo configuration without tests of its own. Import their file."
+            )
         case {"benchmark_id": _, "provider_id": _}:
             raise UnreadableError(
                 "It is an EvalHub job, which only points to its data. Import the dataset itself."
@@ -99,7 +105,7 @@ def _recognise(value: Any, context: Context, depth: int) -> Iterable[Piece]:
 
 
 def _read_all(values: list[Any], context: Context, depth: int) -> Iterator[Piece]:
-    inner = replace(context, scope=context.position, sample=values[:SAMPLE], layouts={})
+    inner = replace(context, scope=context.position, sample=values[:SAMPLE], memory={})
     for number, value in enumerate(values, 1):
         position = within(context.position, f"item {number}")
         yield from _read(value, replace(inner, position=position, number=number), depth + 1)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from evals.readers.drafts import Context, Draft, Message, shown
+from evals.readers.drafts import HUMAN_AGENT, Context, Draft, Message, shown
 from evals.readers.fields import Record, dig, first, labels, mapping, text
 
 FORMAT = "Bot Framework"
@@ -21,7 +21,10 @@ def read(record: Record, context: Context) -> Iterator[Draft]:
     activities = _activities(record) or [record]
     for activity in activities:
         id = text(dig(activity, "conversation", "id")).removesuffix("|livechat")
-        if not (messages := _messages(activity)) and (not id or "item" in context.position):
+        if activity.get("name") == "handoff.status":
+            context.memory["handed off", id] = dig(activity, "value", "state") == "accepted"
+        messages = _messages(activity, handed_off=context.memory.get(("handed off", id), False))
+        if not messages and (not id or "item" in context.position):
             continue
         id = id or text(first(record, "conversationtranscriptid", "conversationId"))
         when = first(activity, "timestampMs", "timestamp", "localTimestamp")
@@ -51,10 +54,12 @@ def _activities(record: Record) -> list[Record]:
     return listed if isinstance(listed, list) else []
 
 
-def _messages(activity: Record) -> list[Message]:
+def _messages(activity: Record, *, handed_off: bool) -> list[Message]:
     if activity.get("type") != "message":
         return []
     words, speaker = text(activity.get("text")), _speaker(activity)
+    if handed_off and speaker == "assistant":
+        speaker = HUMAN_AGENT  # The bot relays the agent's words under its own name.
     if speaker == "user" and not words.strip():
         value = activity.get("value")
         return [Message("tool", text(value), name="submit_card")] if value else []

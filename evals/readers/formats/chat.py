@@ -18,7 +18,7 @@ _LISTS = (
 _IDS = ("id", "conversationid", "sessionid", "threadid", "chatid", "dialogueid", "uuid", "customid")
 _DATES = ("date", "createdat", "timestamp", "created", "createtime", "startedat", "starttime")
 _TIMES = ("timestamp", "created_at", "createdAt")
-_REPLIES = ("choices", "response", "completion", "output")
+_REPLIES = ("choices", "response", "completion", "output", "chosen")
 _NOT_METADATA = {
     *("tools", "functions", "system", "systemprompt", "instructions"),
     *("metadata", "additionalmetadata", "customcolumnkeyvalues"),
@@ -56,7 +56,9 @@ def read(record: Record, context: Context) -> Iterator[Draft]:
         messages = system_prompt(record) + messages
     reply = next((key for key in _REPLIES if record.get(key)), None)
     if reply:
-        messages += messages_in({reply: record[reply]}, "assistant")
+        messages += messages_in(
+            record[reply][0] if reply == "choices" else record[reply], "assistant"
+        )
     keys = {folded(key): key for key in record}
     id = next((keys[name] for name in _IDS if name in keys), "")
     date = next((keys[name] for name in _DATES if name in keys), "")
@@ -68,8 +70,9 @@ def read(record: Record, context: Context) -> Iterator[Draft]:
 def metadata_of(record: Record, *, without: set[Any]) -> Metadata:
     """A record's own metadata, over whatever other plain values it has."""
     metadata: Metadata = {}
+    record = {key: value for key, value in record.items() if key not in without}
     for key, value in labels(record).items():
-        if key not in without and (name := folded(key)) not in _NOT_METADATA:
+        if (name := folded(key)) not in _NOT_METADATA:
             metadata[_METRIC_FIELDS.get(name, key)] = value
     if isinstance(joined := metadata.get("context"), str):  # As DeepEval writes it in CSV.
         listed = decoded(joined)

@@ -1,41 +1,21 @@
-"""The text of a help desk's HTML message."""
+"""The text of a help desk's HTML message. HTMLParser takes minutes over unclosed tags."""
 
+import html
 import re
-from html.parser import HTMLParser
 
-_BLOCKS = {"p", "div", "br", "li", "tr", "blockquote", "pre", "h1", "h2", "h3", "h4", "hr"}
-_UNSEEN = {"script", "style", "title"}
-
-
-class _Text(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.parts: list[str] = []
-        self._unseen = False
-        self._link = ""
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self._unseen = tag in _UNSEEN
-        if tag == "a":
-            self._link = dict(attrs).get("href") or ""
-        self.parts.append("\n" if tag in _BLOCKS else " " if tag in ("td", "th") else "")
-
-    def handle_endtag(self, tag: str) -> None:
-        self._unseen = False
-        if tag == "a" and self._link.startswith("http") and self._link not in self.parts[-1]:
-            self.parts.append(f" ({self._link})")
-        self.parts.append("\n" if tag in _BLOCKS else "")
-
-    def handle_data(self, data: str) -> None:
-        if not self._unseen:
-            self.parts.append(data)
+_UNSEEN = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style|title)\b.*?(?:</\1>|\Z)", re.I | re.S)
+_LINK = re.compile(r'<a\s[^<>]{0,200}?href="(http[^"<>]*+)"[^<>]*+>([^<>]*+)</a>', re.I)
+_BREAK = re.compile(r"</?(?:p|div|br|li|tr|blockquote|pre|h\d|hr)\b[^<>]*+>", re.I)
+_CELL_END = re.compile(r"</t[dh]>", re.I)
+_TAG = re.compile(r"</?[a-z!][^<>]*+>", re.I)
 
 
-def text_of(html: str) -> str:
-    parser = _Text()
-    try:
-        parser.feed(html)
-        parser.close()
-    except AssertionError:  # How HTMLParser reports a malformed "<![".
-        return html
-    return re.sub(r"\n\s*\n", "\n", "".join(parser.parts)).strip()
+def text_of(markup: str) -> str:
+    markup = _LINK.sub(_with_address, _UNSEEN.sub("", markup))
+    words = html.unescape(_TAG.sub("", _CELL_END.sub(" ", _BREAK.sub("\n", markup))))
+    return "\n".join(filter(str.strip, words.splitlines())).strip()
+
+
+def _with_address(link: re.Match[str]) -> str:
+    address, label = link.groups()
+    return label if address in label else f"{label} ({address})"

@@ -29,7 +29,7 @@ def read(record: Record, context: Context) -> Iterator[Draft]:
     if NUMBER in record:
         record = {key: text(cell).removeprefix("'") for key, cell in record.items()}
     layout = _layout(record, context)
-    cells = {field: record[header] for field, header in layout.items()}
+    cells = {field: record[header] for field, header in layout.items() if header}
     if NUMBER not in record:
         cells = {field: v.strip() if isinstance(v, str) else v for field, v in cells.items()}
     when = f"{cells['date']} {cells['time']}".strip() if "time" in cells else cells.get("date")
@@ -57,13 +57,14 @@ def read(record: Record, context: Context) -> Iterator[Draft]:
 
 def _layout(record: Record, context: Context) -> Layout:
     if not context.choices.columns and _is_message(record):
-        return {"role": next(iter(record))} | {"id": k for k in record if field_of(k) == "id"}
+        ids = [key for key in record if field_of(key) == "id"]
+        return {"role": ""} | ({"id": ids[0]} if ids else {})
     headers = tuple(record)
-    if headers not in context.layouts:
-        if len(context.layouts) > 1000:
-            context.layouts.clear()
-        context.layouts[headers] = layout_of(record, context.sample, context.choices)
-    layout: Layout = context.layouts[headers]
+    if headers not in context.memory:
+        if len(context.memory) > 1000:
+            context.memory.clear()
+        context.memory[headers] = layout_of(record, context.sample, context.choices)
+    layout: Layout = context.memory[headers]
     return layout
 
 
@@ -124,8 +125,8 @@ def _group(draft: Draft, record: Record, cells: Record, context: Context) -> Non
     # People write the id on a conversation's first row only, or merge its cells.
     if "id" in cells and NUMBER not in record:
         if draft.id:
-            context.layouts[()] = (draft.id, draft.part_of)
+            context.memory["last id"] = (draft.id, draft.part_of)
         else:
-            draft.id, draft.part_of = context.layouts.get((), ("", draft.part_of))
+            draft.id, draft.part_of = context.memory.get("last id", ("", draft.part_of))
     if re.fullmatch(r"\d{1,15}(\.0)?", number := text(cells.get("turn")).strip()):
         draft.sequence = float(number)

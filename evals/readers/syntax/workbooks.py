@@ -24,7 +24,10 @@ def sheets(workbook: Workbook) -> Iterator[tuple[str, Iterator[Entry]]]:
     workbook.file.seek(0)
     try:
         book = CalamineWorkbook.from_filelike(workbook.file)
-        found = {n: book.get_sheet_by_index(n - 1) for n in range(1, len(book.sheet_names) + 1)}
+        found = {
+            number: book.get_sheet_by_name(name, load_merged_cells=False)
+            for number, name in enumerate(book.sheet_names, 1)
+        }
     except BaseException as error:  # A panic in its Rust code is not an Exception.
         if isinstance(error, KeyboardInterrupt | SystemExit):
             raise

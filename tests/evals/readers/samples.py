@@ -359,6 +359,17 @@ SAMPLES = {
         ],
         [*HELLO, "assistant: <called show_card>", "tool: Friday"],
     ),
+    "Bot Framework, a handoff": (
+        [
+            activity("user", "Hi"),
+            activity("bot", "Hello"),
+            activity(
+                "user", None, type="event", name="handoff.status", value={"state": "accepted"}
+            ),
+            activity("bot", "Sam here."),
+        ],
+        HANDOFF,
+    ),
     "Copilot Studio": (
         {"content": json.dumps({"activities": [activity(1, "Hi"), activity(0, "Hello")]})},
         HELLO,

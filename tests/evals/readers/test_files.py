@@ -99,6 +99,11 @@ def test_what_came_before_the_damage_to_an_archive_is_kept():
     [
         (b" \n", "It is empty"),
         (b"[]", "holds no messages"),
+        (
+            b'{"name": "site", "version": "1", "scripts": {}}',
+            "not a conversation in a known format",
+        ),
+        (b"prompts: [a]\nproviders: [b]\ntests: file://tests.csv", "without tests of its own"),
         (b"role,content\n", "a header and no rows"),
         (A.encode("utf-16"), "Save the file as UTF-8"),
         (b"%PDF-1.7\n", "not UTF-8 text, a gzip"),

@@ -8,6 +8,7 @@ import pytest
 from evals.readers import AmbiguousError, UnreadableError, read_messages
 from tests.evals.readers.reading import (
     HELLO,
+    TRACKING,
     as_bytes,
     bot,
     chat,
@@ -87,6 +88,30 @@ def test_a_promptfoo_test_without_a_reply_is_reported():
     rejection, found = outcomes(config)
     assert (rejection.position, rejection.cause) == ("item 1", "The test has no recorded reply.")
     assert script(found.conversation) == HELLO
+
+
+def test_a_cited_reply_stays_whole_and_follows_the_search_that_it_cites():
+    blocks = [
+        {"type": "server_tool_use", "id": "c1", "name": "track", "input": {}},
+        {"type": "web_search_tool_result", "tool_use_id": "c1", "content": "Leeds"},
+        {"type": "text", "text": "In "},
+        {"type": "text", "text": "Leeds.", "citations": [{"cited_text": "Leeds"}]},
+    ]
+    assert script(only({"messages": [user("Where?"), bot(blocks)]})) == TRACKING
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("<p>One</p>\n<ul><li>1 &lt; 2</li></ul><style>p {}</style>", "One\n1 < 2"),
+        ('See <a class="x" href="https://example.com">this</a>', "See this (https://example.com)"),
+        ("<a " * 100_000, ("<a " * 100_000).strip()),
+    ],
+    ids=["blocks", "link", "unclosed"],
+)
+def test_html_becomes_the_text_that_it_shows(body, words):
+    record = {"conversation_message": {"author": {"type": "user"}, "body": body}}
+    assert only(record).turns[0].content == words
 
 
 def test_an_evalhub_job_is_refused_with_the_reason():
