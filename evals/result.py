@@ -29,6 +29,7 @@ class Trouble(StrEnum):
     OUT_OF_RANGE = "out_of_range"
     TOO_LONG = "too_long"
     NO_REPLY = "no_reply"  # The bot says nothing in the conversation.
+    MISSING_FIELD = "missing_field"  # The transcript lacks something that the rubric needs.
     HELD = "held"  # The transcript waits for a redaction review.
     CRASHED = "crashed"  # Scoring itself broke, repeatedly.
 

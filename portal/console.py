@@ -4,7 +4,7 @@ import sys
 import time
 from collections.abc import Callable
 from enum import IntEnum
-from typing import Any
+from typing import Any, Protocol
 
 from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError
@@ -19,6 +19,13 @@ class Exit(IntEnum):
     FAILED = 1
     BAD_USAGE = 2
     UNSCORED = 3
+
+
+class Work(Protocol):
+    @property
+    def progress(self) -> Progress | None: ...
+
+    def refresh_from_db(self) -> None: ...
 
 
 class TurnmarkCommand(BaseCommand):
@@ -36,16 +43,16 @@ class TurnmarkCommand(BaseCommand):
             self.stderr.write(str(error))
         sys.exit(Exit.BAD_USAGE)
 
-    def wait(
-        self, title: str, poll: Callable[[], Progress | None], cancel: Callable[[], object]
-    ) -> None:
-        """Show progress until `poll` gives None. Ctrl-C cancels the work."""
+    def wait(self, title: str, work: Work, cancel: Callable[[], object]) -> None:
+        """Show the work's progress until it ends. Ctrl-C cancels it."""
         with standing_in(), tqdm(desc=title, leave=False, disable=None, unit="") as bar:
             try:
-                while progress := poll():
+                work.refresh_from_db()
+                while progress := work.progress:
                     bar.total = progress.total
                     bar.update(progress.done - bar.n)
                     time.sleep(POLL_SECONDS)
+                    work.refresh_from_db()
             except KeyboardInterrupt:
                 cancel()
                 raise

@@ -24,12 +24,14 @@ if PUBLIC_URL:
 
 INSTALLED_APPS = [
     "portal.sample",
+    "portal.schedules",
     "portal.redaction",
     "portal.triage",
     "portal.runs",
     "portal.rubrics",
     "portal.judges",
     "portal.imports",
+    "portal.datasets",
     "portal.transcripts",
     "portal.accounts",
     "portal.work",
@@ -67,7 +69,10 @@ TEMPLATES = [
         "DIRS": [ASSETS / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["portal.ui.templatetags.ui", "django.contrib.humanize.templatetags.humanize"],
+            "builtins": [
+                "portal.ui.templatetags.ui",
+                "django.contrib.humanize.templatetags.humanize",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
@@ -92,17 +97,24 @@ DATABASES = {
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = environment.redis_url()
-CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}}
+CACHES = {
+    "default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
+}
 RQ_QUEUES = {name: {"URL": REDIS_URL} for name in ("interactive", "bulk", "batches")}
 # Each is started by the first worker, and returns the time until it is due again.
-RECURRING_JOBS = ["portal.imports.jobs.expire_uploads", "portal.transcripts.jobs.enforce_retention"]
+RECURRING_JOBS = [
+    "portal.imports.jobs.expire_uploads",
+    "portal.schedules.jobs.start_due_runs",
+    "portal.transcripts.jobs.enforce_retention",
+]
 # What the interactive worker loads before a person waits for it.
 WARM_UPS = ["portal.transcripts.sanitizing.load_sanitizer", "evals.scoring.warm_up"]
 
 # Django's other handler spools to disk in the clear. Imports install one that encrypts.
 FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]
-DATA_UPLOAD_MAX_MEMORY_SIZE = 20_000_000
+DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = 20_000_000
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000  # The editor sends three for each turn.
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]

@@ -20,7 +20,9 @@ class User(AbstractBaseUser):
     USERNAME_FIELD = EMAIL_FIELD = "email"
 
     class Meta:
-        constraints = [models.CheckConstraint(condition=Q(email=Lower("email")), name="lower_email")]
+        constraints = [
+            models.CheckConstraint(condition=Q(email=Lower("email")), name="lower_email")
+        ]
 
     def __str__(self) -> str:
         return self.name

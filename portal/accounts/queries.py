@@ -1,11 +1,10 @@
 from hashlib import sha256
 
-from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
 from portal.accounts.models import Invitation, Project, Role, User
-from portal.accounts.names import slug_of
+from portal.accounts.names import find_by_name
 
 
 def projects_of(user: User) -> QuerySet[Project]:
@@ -15,10 +14,7 @@ def projects_of(user: User) -> QuerySet[Project]:
 
 
 def project_named(name: str) -> Project:
-    if project := Project.objects.filter(slug=slug_of(name)).first():
-        return project
-    known = ", ".join(Project.objects.values_list("slug", flat=True)) or "none yet"
-    raise ValidationError(f"There is no project “{name}”. Projects: {known}.")
+    return find_by_name(Project.objects.all(), name)
 
 
 def roles_of(user: User, project: Project) -> set[str]:

@@ -37,7 +37,11 @@ def home(request: SignedInRequest) -> HttpResponse:
             raise PermissionDenied("Only admins can create projects.")
         with reporting_to(form):
             return redirect(actions.create_project(by=request.user, **form.cleaned_data))
-    context = {"projects": queries.projects_of(request.user), "form": form, "may_create": may_create}
+    context = {
+        "projects": queries.projects_of(request.user),
+        "form": form,
+        "may_create": may_create,
+    }
     return render(request, "accounts/home.html", context)
 
 

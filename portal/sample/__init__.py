@@ -1,0 +1,1 @@
+"""A project to try Turnmark on. Its conversations and examples are model-written."""

@@ -7,6 +7,8 @@ from django.core.exceptions import ValidationError
 from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest, QueryDict
 
+from portal.environment import SetupError
+
 
 class Renderer(TemplatesSetting):
     form_template_name = "forms/_form.html"
@@ -30,9 +32,10 @@ def textarea(rows: int, **attrs: str) -> forms.Textarea:
     return forms.Textarea({"rows": rows, **attrs})
 
 
-def posted(request: HttpRequest) -> QueryDict | None:
-    """The data to bind a form to. Unlike `request.POST or None`, an empty post still binds."""
-    return request.POST if request.method == "POST" else None
+def posted(request: HttpRequest, button: str = "") -> QueryDict | None:
+    """The data to bind a form to. On a page with several forms, name this one's button."""
+    is_sent = button in request.POST if button else request.method == "POST"
+    return request.POST if is_sent else None
 
 
 @contextmanager
@@ -42,3 +45,5 @@ def reporting_to(form: forms.BaseForm) -> Iterator[None]:
         yield
     except ValidationError as error:
         form.add_error(None, error)
+    except SetupError as error:
+        form.add_error(None, str(error))

@@ -11,9 +11,9 @@ from portal.work.models import Queue, Task
 LEASE = timedelta(seconds=20)
 
 
-def enqueue(job: str, *ids: int, queue: str = Queue.BULK) -> None:
+def enqueue(job: str, *ids: int, queue: str = Queue.BULK, aside: bool = False) -> None:
     """Record a task in the caller's transaction, and deliver it once that commits."""
-    task = Task.objects.create(job=job, ids=ids, queue=queue)
+    task = Task.objects.create(job=job, ids=ids, queue=queue, aside=aside)
     transaction.on_commit(partial(delivery.deliver, task))
 
 

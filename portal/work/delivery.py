@@ -28,13 +28,14 @@ def rq_queue(name: str) -> rq.Queue:
     )
 
 
-def send(queue: str, function: str, argument: int | str) -> None:
-    rq_queue(queue).enqueue(function, argument, result_ttl=0, failure_ttl=60)
+def send(queue: str, function: str, argument: int | str, *, aside: bool) -> None:
+    call = ("portal.work.threads.run_aside", function, argument) if aside else (function, argument)
+    rq_queue(queue).enqueue(*call, result_ttl=0, failure_ttl=60)
 
 
 def deliver(task: Task) -> None:
     try:
-        send(task.queue, "portal.work.jobs.perform", task.pk)
+        send(task.queue, "portal.work.jobs.perform", task.pk, aside=task.aside)
     except RedisError:
         logger.warning("Redis is away; %s will be delivered when it is back.", task)
 

@@ -8,6 +8,7 @@ import json
 import logging
 import time
 import uuid
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -15,6 +16,7 @@ from django.core.exceptions import ValidationError
 from django.utils.module_loading import import_string
 from redis import RedisError
 
+from portal.environment import SetupError
 from portal.sealing import seal, unseal
 from portal.work import delivery
 from portal.work.jobs import refresh_connection
@@ -25,8 +27,8 @@ logger = logging.getLogger(__name__)
 PATIENCE_SECONDS = 45
 
 
-def ask(function: str, **arguments: Any) -> Any:
-    """Call a function in the warm worker. Arguments and answer are JSON values."""
+def ask(function: Callable[..., Any], /, *, aside: bool = False, **arguments: Any) -> Any:
+    """Call a function in the warm worker, `aside` if it waits for a judge. It speaks JSON."""
     if not delivery.worker_is_alive(Queue.INTERACTIVE):
         raise ValidationError(
             "No worker is running. Start one with `turnmark worker --queue interactive`, "
@@ -35,8 +37,8 @@ def ask(function: str, **arguments: Any) -> Any:
     errand = uuid.uuid4().hex
     deadline = time.monotonic() + PATIENCE_SECONDS
     with suppress(RedisError):
-        _leave(f"question:{errand}", [function, arguments])
-        delivery.send(Queue.INTERACTIVE, f"{__name__}.answer", errand)
+        _leave(f"question:{errand}", [f"{function.__module__}.{function.__name__}", arguments])
+        delivery.send(Queue.INTERACTIVE, f"{__name__}.answer", errand, aside=aside)
         while time.monotonic() < deadline:
             if reply := _collect(f"answer:{errand}"):
                 if "problem" in reply:
@@ -54,6 +56,8 @@ def answer(errand: str) -> None:
         reply = {"answer": import_string(function)(**arguments)}
     except ValidationError as error:
         reply = {"problem": error.messages}
+    except SetupError as error:
+        reply = {"problem": str(error)}
     except Exception:
         logger.exception("%s broke.", function)
         reply = {"problem": "The worker broke on this. Its log says where."}

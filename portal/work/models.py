@@ -14,6 +14,8 @@ class Task(models.Model):
     job = models.CharField()  # The dotted path of a function.
     ids = models.JSONField(default=list)  # Its arguments.
     queue = models.CharField(choices=Queue)
+    # It mostly waits, for a judge or a download, so it runs in a thread and holds up no other.
+    aside = models.BooleanField(default=False)
     # A worker leases the task by moving this into the future, again and again while it works.
     available_at = models.DateTimeField(db_default=Now())
     attempts = models.PositiveSmallIntegerField(default=0)

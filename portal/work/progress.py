@@ -11,13 +11,14 @@ class Progress:
     done: int
     total: int
     started_at: datetime
+    done_at_start: int = 0
 
     @property
     def time_left(self) -> timedelta | None:
         elapsed = timezone.now() - self.started_at
-        if not self.done or elapsed < timedelta(seconds=3):
+        if self.done <= self.done_at_start or elapsed < timedelta(seconds=3):
             return None
-        return elapsed * max(self.total - self.done, 0) / self.done
+        return elapsed * max(self.total - self.done, 0) / (self.done - self.done_at_start)
 
     @property
     def is_unattended(self) -> bool:

@@ -1,0 +1,63 @@
+import asyncio
+import time
+
+from django.core.exceptions import ValidationError
+
+from evals.judge import ping
+from evals.scoring.judge_check import check_judge, tokens_for_check
+from portal.embedded import local_judge
+from portal.environment import SetupError
+from portal.judges import actions
+from portal.judges.connecting import consult, settings_of
+from portal.judges.models import Activity, Judge, Source
+from portal.work.jobs import on_giving_up
+
+REPORT_SECONDS = 0.5
+
+
+class _CancelledError(Exception):
+    pass
+
+
+def give_up(judge_id: int) -> None:
+    problem = "This broke several times. The worker's log says where."
+    actions.end_activity(judge=Judge.objects.get(pk=judge_id), problem=problem)
+
+
+@on_giving_up(give_up)
+def install_model(judge_id: int) -> None:
+    judge = Judge.objects.get(pk=judge_id)
+    reported = 0.0
+
+    def report(done: int, total: int) -> None:
+        nonlocal reported
+        if time.monotonic() - reported > REPORT_SECONDS:
+            reported = time.monotonic()
+            if not actions.report_download(judge=judge, done=done, total=total):
+                raise _CancelledError
+
+    try:
+        local_judge.install(judge.model, report)
+    except _CancelledError:
+        return
+    except SetupError as error:
+        actions.end_activity(judge=judge, problem=str(error))
+    else:
+        actions.end_activity(judge=judge)
+
+
+@on_giving_up(give_up)
+def check(judge_id: int) -> None:
+    if not (judge := Judge.objects.filter(pk=judge_id, activity=Activity.CHECKING).first()):
+        return
+    try:
+        # An address that cannot be reached says nothing about the model behind it.
+        if judge.source != Source.LOCAL and (problem := asyncio.run(ping(settings_of(judge)))):
+            raise SetupError(problem)
+        actions.record_check(
+            judge=judge, check=consult(judge, check_judge, tokens=tokens_for_check())
+        )
+    except SetupError as error:
+        actions.end_activity(judge=judge, problem=str(error))
+    except ValidationError as error:
+        actions.end_activity(judge=judge, problem=error.message)

@@ -1,0 +1,63 @@
+"""The next useful thing to do in a project."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.urls import reverse
+
+from portal.accounts.models import Project
+from portal.judges.actions import usable_judges
+from portal.rubrics.queries import runnable_versions
+from portal.runs.queries import evaluations
+from portal.transcripts import queries as transcripts
+from portal.ui.templatetags.ui import counted
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    why: str
+    button: str
+    url: str
+
+
+def next_steps(project: Project) -> Iterator[Step]:
+    """Most pressing first."""
+
+    def page(name: str, **query: str) -> str:
+        return reverse(name, args=[project.slug], query=query)
+
+    if not transcripts.listed(project).exists():
+        why = "Personal data is removed before anything is stored."
+        yield Step("Import some conversations", why, "Import", page("new_import"))
+        return
+    if held := transcripts.held(project).count():
+        why = "No judge or export sees them until someone has checked for personal data."
+        yield Step(f"Review {counted(held, 'held transcript')}", why, "Review", page("redaction"))
+    if waiting := project.failures.filter(decided_at=None).count():
+        why = "Read each reason beside its evidence, and say what caused it."
+        yield Step(f"Triage {counted(waiting, 'failure')}", why, "Open the queue", page("triage"))
+    if not (versions := runnable_versions(project)):
+        why = "A rubric checks one thing that the bot must, or must not, do."
+        yield Step("Write a rubric", why, "New rubric", page("new_rubric"))
+        return
+    has_judge = usable_judges().exists()
+    if not has_judge and any(version.definition.needs_judge for version in versions):
+        why = (
+            "Some rubrics need a model to read conversations: a hosted one, or one on this machine."
+        )
+        yield Step("Set up a judge", why, "Judges", reverse("judges"))
+    ran = set(evaluations(project).values_list("versions", flat=True))
+    ready = (v for v in versions if v.pk not in ran and (has_judge or not v.definition.needs_judge))
+    if version := next(ready, None):
+        url = page("new_run", rubric=version.rubric.slug)
+        yield Step(f"Run {version}", "It has not scored a dataset yet.", "New run", url)
+    if draft := next((version for version in versions if not version.is_approved), None):
+        why = "Until its examples get their verdicts and reviewers approve it, its runs are trials."
+        yield Step(f"Agree on {draft.rubric}", why, "Open it", draft.rubric.get_absolute_url())
+    if not project.schedules.exists():
+        why = "Score a sample of each new import, and watch the trend here."
+        yield Step("Put your rubrics on a schedule", why, "New schedule", page("new_schedule"))
+    yield Step(
+        "Import newer conversations", "Duplicates are skipped.", "Import", page("new_import")
+    )

@@ -1,0 +1,109 @@
+"""Reading a run, one rubric version at a time."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.db.models import Avg, Case, Count, Expression, F, FloatField, QuerySet, When
+from django.db.models.functions import Floor, Least
+
+from evals.result import Status
+from evals.statistics.rates import Rate
+from portal.rubrics.models import Version
+from portal.runs.models import SCORED, Result, Run
+from portal.transcripts.filters import metadata_value
+
+BY_TAG = ":tag"  # No metadata key is offered under this name.
+BINS = 10
+MOST_GROUPS = 40
+LAST_TURN_SHOWN = 30
+
+# Of one transcript's repeats.
+SHARE_PASSED = Avg(
+    Case(When(status=Status.PASSED, then=1.0), default=0.0, output_field=FloatField())
+)
+
+
+def rate_of(shares: Iterable[float]) -> Rate:
+    listed = list(shares)
+    return Rate(sum(listed), len(listed))
+
+
+def shares_passed(results: QuerySet[Result]) -> dict[int, float]:
+    """For each transcript that has a verdict."""
+    return dict(results.filter(status__in=SCORED).values_list("transcript").annotate(SHARE_PASSED))
+
+
+@dataclass(frozen=True)
+class Report:
+    run: Run
+    version: Version
+
+    @property
+    def results(self) -> QuerySet[Result]:
+        return self.run.results.filter(version=self.version)
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        found = dict(self.results.values_list("status").annotate(Count("pk")))
+        return {status: found.get(status, 0) for status in Status}
+
+    @cached_property
+    def _shares(self) -> dict[int, float]:
+        return shares_passed(self.results)
+
+    @cached_property
+    def rate(self) -> Rate:
+        if self.run.repeats > 1:
+            return rate_of(self._shares.values())
+        return Rate(self.counts[Status.PASSED], sum(self.counts[status] for status in SCORED))
+
+    @cached_property
+    def flipping(self) -> list[int]:
+        """The transcripts that passed in some repeats and failed in others."""
+        return [pk for pk, share in self._shares.items() if 0 < share < 1]
+
+    @cached_property
+    def troubles(self) -> list[tuple[str, int]]:
+        unscored = self.results.filter(status=Status.UNSCORED)
+        counted = unscored.values_list("trouble").annotate(n=Count("pk")).order_by("-n")
+        return [(trouble.replace("_", " "), count) for trouble, count in counted]
+
+    def distribution(self) -> dict[str, list[int]]:
+        """For each verdict, how many scores round down to each tenth."""
+        tenth = Floor(F("score") * BINS + 1e-9)
+        rows = (
+            self.results.filter(status__in=SCORED)
+            .values_list("status", tenth)
+            .annotate(Count("pk"))
+        )
+        found = {(status, int(place)): count for status, place, count in rows}
+        return {s: [found.get((s, place), 0) for place in range(BINS + 1)] for s in SCORED}
+
+    def first_turns(self) -> list[int]:
+        """How many failures first show in each turn. The last entry holds all later turns too."""
+        failed = self.results.filter(status=Status.FAILED).exclude(first_turn=None)
+        turn = Least("first_turn", LAST_TURN_SHOWN - 1)
+        found = Counter(dict(failed.values_list(turn).annotate(Count("pk"))))
+        return [found[index] for index in range(max(found, default=-1) + 1)]
+
+    def breakdown(self, by: str) -> list[tuple[str | None, Rate]]:
+        """The largest groups by a metadata key or by tag, worst first."""
+        rows = self.results.filter(status__in=SCORED).values_list(group_by(by), "transcript")
+        groups = defaultdict[str | None, list[float]](list)
+        for name, _, share in rows.annotate(SHARE_PASSED):
+            groups[name].append(share)
+        largest = sorted(groups, key=lambda name: (-len(groups[name]), name or ""))[:MOST_GROUPS]
+        return sorted(((name, rate_of(groups[name])) for name in largest), key=lambda g: g[1].value)
+
+
+def group_by(by: str) -> Expression | F:
+    return (
+        F("transcript__tags__name") if by == BY_TAG else metadata_value(by, through="transcript__")
+    )
+
+
+def reports_of(run: Run) -> list[Report]:
+    versions = run.versions.select_related("rubric__project").order_by("rubric__name", "number")
+    return [Report(run, version) for version in versions]

@@ -1,0 +1,60 @@
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_POST
+
+from portal.accounts.access import Ability, ProjectRequest, project_view
+from portal.rubrics.wording import lines_of
+from portal.runs import actions, explaining, queries
+from portal.runs.models import Result
+from portal.transcripts.views.single import lookup
+from portal.ui.notices import reporting
+
+
+def _result(request: ProjectRequest, pk: int) -> Result:
+    return get_object_or_404(
+        queries.explained(Result.objects.all()), pk=pk, run__project=request.project
+    )
+
+
+def result_context(request: ProjectRequest, pk: int) -> dict[str, Any]:
+    """What `runs/_verdict.html` and the transcript beside it need."""
+    result = _result(request, pk)
+    transcript = result.transcript = lookup(request, result.transcript_id)
+    others = queries.latest_results(transcript)
+    return {
+        "result": result,
+        "transcript": transcript,
+        "reason": explaining.linked_reason(result),
+        "evidence": [
+            (each.turn + 1, each.quote(transcript.turns)) for each in result.value.evidence
+        ],
+        "wording": lines_of(result.version.definition),
+        "unseen": explaining.unseen_by_judge(result),
+        "attempts": explaining.attempts_at(result),
+        "others": [each for each in others if each.version.rubric_id != result.version.rubric_id],
+    }
+
+
+@project_view(Ability.VIEW)
+def result(request: ProjectRequest, pk: int) -> HttpResponse:
+    return render(request, "runs/result.html", result_context(request, pk))
+
+
+@project_view(Ability.VIEW)
+def attempts(request: ProjectRequest, pk: int) -> HttpResponse:
+    result = _result(request, pk)
+    context = {"result": result, "attempts": explaining.attempts_at(result)}
+    return render(request, "runs/_attempts.html", context)
+
+
+@project_view(Ability.REVIEW)
+@require_POST
+def rerun(request: ProjectRequest, pk: int) -> HttpResponse:
+    result = _result(request, pk)
+    with reporting(request):
+        if not explaining.attempts_at(result).are_under_way:
+            actions.rerun(result=result, by=request.user)
+    context = {"result": result, "attempts": explaining.attempts_at(result), "with_notices": True}
+    return render(request, "runs/_attempts.html", context)

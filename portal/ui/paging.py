@@ -1,0 +1,61 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from django.core.paginator import Page, Paginator
+from django.db.models import Model, Q, QuerySet
+from django.http import HttpRequest
+
+PAGE_SIZE = 50
+SHOWN_BEFORE, SHOWN_AFTER = 4, 16
+
+Row = TypeVar("Row", bound=Model)
+
+
+def page_of(
+    request: HttpRequest, ordered: QuerySet[Row], rows: QuerySet[Row] | None = None
+) -> Page[Row]:
+    """The page that the URL asks for. Only ids are skipped over, so late pages are quick too."""
+    page = Paginator(ordered.values_list("pk", flat=True), PAGE_SIZE).get_page(
+        request.GET.get("page")
+    )
+    ids = list(page)
+    found = (ordered if rows is None else rows).in_bulk(ids)
+    return Page([found[pk] for pk in ids if pk in found], page.number, page.paginator)
+
+
+@dataclass(frozen=True)
+class Neighbourhood(Generic[Row]):
+    """The part of a long queue that surrounds one row."""
+
+    rows: list[Row]
+    preceding: Row | None
+    following: Row | None
+    queue: QuerySet[Row]
+    ahead: Q
+
+    @property
+    def position(self) -> int:
+        return self.queue.filter(self.ahead).count() + 1
+
+    @property
+    def total(self) -> int:
+        return self.queue.count()
+
+
+def neighbourhood(queue: QuerySet[Row], row: Row, *, only: Sequence[str]) -> Neighbourhood[Row]:
+    """The queue's order must end in a unique column. The row need not be in it."""
+    order = list(map(str, queue.query.order_by))
+    ahead, behind, tied = Q(pk=None), Q(pk=None), Q()
+    for term in order:
+        column = term.removeprefix("-")
+        value = getattr(row, column)
+        lower, higher = Q((f"{column}__lt", value)), Q((f"{column}__gt", value))
+        ahead |= tied & (higher if term != column else lower)
+        behind |= tied & (lower if term != column else higher)
+        tied &= Q((column, value))
+    light = queue.only(*only, *(term.removeprefix("-") for term in order))
+    before = list(light.filter(ahead).reverse()[:SHOWN_BEFORE])[::-1]
+    rest = list(light.filter(tied | behind)[:SHOWN_AFTER])
+    following = next((each for each in rest if each != row), None)
+    return Neighbourhood(before + rest, before[-1] if before else None, following, queue, ahead)

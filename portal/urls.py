@@ -1,0 +1,22 @@
+from django.urls import include, path
+
+from portal.accounts import urls as accounts
+from portal.judges import urls as judges
+from portal.overview.views import overview
+from portal.sample.views import sample
+
+FEATURES = (
+    *("accounts", "transcripts", "datasets", "imports", "redaction"),
+    *("rubrics", "runs", "schedules", "triage"),
+)
+project_patterns = [
+    path("", overview, name="overview"),
+    *(path("", include(f"portal.{feature}.urls")) for feature in FEATURES),
+]
+
+urlpatterns = [
+    *accounts.instance_patterns,
+    *judges.instance_patterns,
+    path("sample/", sample, name="sample"),
+    path("p/<project>/", include(project_patterns)),
+]

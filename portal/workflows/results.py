@@ -1,0 +1,23 @@
+from collections.abc import Sequence
+
+from django.db import transaction
+
+from portal.runs.actions import end_run, store_results
+from portal.runs.cases import Case
+from portal.runs.models import EVALUATIONS, Purpose, Run, State
+from portal.triage.actions import queue_results
+from portal.workflows.approval import approve_if_ready
+
+
+@transaction.atomic
+def record_results(*, run: Run, cases: Sequence[Case]) -> None:
+    results = store_results(run=run, cases=cases)
+    if run.purpose in EVALUATIONS:
+        queue_results(project=run.project, results=results)
+
+
+@transaction.atomic
+def finish_run(*, run: Run, problem: str = "") -> None:
+    state = State.STOPPED if problem else State.DONE
+    if end_run(run=run, state=state, problem=problem) and run.purpose == Purpose.EXAMPLES:
+        approve_if_ready(rubric=run.versions.get().rubric)

@@ -1,0 +1,13 @@
+import "./charts.js";
+import "./confirm.js";
+import "./connection.js";
+import "./copy.js";
+import "./evidence.js";
+import "./filters.js";
+import "./keys.js";
+import "./mentions.js";
+import "./menus.js";
+import "./pick-text.js";
+import "./selection.js";
+import "./turn-editor.js";
+import "./upload.js";
