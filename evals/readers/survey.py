@@ -41,6 +41,7 @@ class Survey:
     def look_at(self, pieces: Iterable[Piece]) -> None:
         """Take in one file, zip member or sheet."""
         whole = 0
+        has_parts = False
         for piece in pieces:
             if not isinstance(piece, Failure) and (orders := dates.orders(piece.when)) is not None:
                 self._orders[piece.file].add(frozenset(orders))
@@ -48,7 +49,7 @@ class Survey:
                 case Failure(error=AmbiguousError() as error):
                     self._unclear_columns = self._unclear_columns or error
                 case Span():
-                    self._found = True
+                    self._found = has_parts = True
                     self._spans[piece.trace] += 1
                     # A library deep in the trace may make up a conversation id of its own.
                     if piece.session and (not piece.parent or piece.trace not in self._sessions):
@@ -56,7 +57,8 @@ class Survey:
                 case Draft():
                     self._note(piece)
                     whole += not piece.part_of
-                    if whole == SAMPLE and self._can_stop(piece):
+                    has_parts = has_parts or bool(piece.part_of)
+                    if whole == SAMPLE and not has_parts and self._can_stop(piece):
                         return
 
     def conclude(self) -> Counter[str]:

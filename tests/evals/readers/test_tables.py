@@ -115,6 +115,11 @@ def test_short_ids_belong_to_their_file_and_random_ones_join_across_files():
     assert script(only(*(file.replace("ID", "9f3b2c1d" * 4) for file in files))) == HELLO
 
 
+def test_exchanges_without_an_id_stand_alone_and_do_not_split_the_others():
+    table = "session,question,answer\n" + "a,Hi,Hello\n,Hi,Hello\n" * 100
+    assert sorted(summary(table)) == [""] * 100 + ["a"]
+
+
 def test_numbering_that_starts_again_starts_another_conversation():
     table = "turn,role,text\n" + "1,user,Hi\n2,bot,Hello\n" * 2
     assert list(map(script, conversations(table))) == [HELLO, HELLO]
