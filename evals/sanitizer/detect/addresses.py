@@ -32,7 +32,8 @@ _GAP = regex.compile(r"\.?[ ,>\t\r\n]{1,12}|\.| ?[-–] ")
 _POSTCODE = regex.compile(
     r"\b(?:(?i:[A-Z]{1,2}[0-9][A-Z0-9]? [0-9](?!st|nd|rd|th|[gt]b|hr|ft|lb|hz)[ABD-HJLNP-UW-Z]{2})"
     r"|[A-Z][0-9][A-Z] [0-9][A-Z][0-9]"
-    r"|(?<=[a-z],? )[A-Z]{2} [0-9]{5}(?:-[0-9]{4})?(?<!(?:ID|NO|PO) [0-9]{5})"
+    r"|(?<=[a-z],? )[A-Z]{2} [0-9]{5}(?:-[0-9]{4})?(?<!(?:NO|PO|(?i:item|product|error|event|part"
+    r"|job|process) ID) [0-9]{5})"
     r"|(?i:[adf]po a[aep]) [0-9]{5})\b"
 )
 _UNSPACED = regex.compile(

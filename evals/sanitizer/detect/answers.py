@@ -8,7 +8,6 @@ from evals.conversation import Role
 from evals.sanitizer.detect.addresses import find_addresses
 from evals.sanitizer.detect.facts import HIDDEN
 from evals.sanitizer.detect.gazetteer import is_given_name, is_known_name
-from evals.sanitizer.detect.labelled import is_telling
 from evals.sanitizer.detect.names import name_at
 from evals.sanitizer.detect.scan import Scan
 from evals.sanitizer.detect.slots import Shape, Slot
@@ -38,7 +37,11 @@ _LEAD_IN = regex.compile(
     r"|the) name (?:is|was)"
     rf"|{'|'.join(sorted(TITLES))})\b){{0,16}}+"
 )
-_STATED = regex.compile(r"(?i)\b(?:is|was|it'?s|be|named|called|try|maybe|or)(?: an?)?[ :,]{1,3}$")
+_STATED = regex.compile(
+    r"(?i)(?<=\b(?:is|was|it'?s|be|named|called|try|maybe|or)(?: an?)?[ :,]{1,3})"
+)
+_OPENS = regex.compile(r"(?<=[.!?]\s{1,3})")
+_MIXED = regex.compile(r"\p{L}[0-9_]|[0-9_]\p{L}")
 _RECALLED = regex.compile(
     r"(?<=(?i:\b(?:it|name|answer)(?: was| is|'s) ))\p{Lu}\p{Ll}{2,20}(?= *(?:[,.!?]|$))"
 )
@@ -117,79 +120,84 @@ def _late_answers(slot: Slot, scan: Scan) -> Iterator[Span]:
 
 
 def _places(slot: Slot, scan: Scan) -> Iterator[tuple[int, int]]:
-    text, plain, shape = scan.text, scan.plain, slot.shape
-    start = next(_LEAD_IN.finditer(text)).end()
-    is_short = len(text[start:].split(maxsplit=_SHORT)) <= _SHORT
-    if shape is Shape.NAME:
-        if (end := name_at(text, start, promised=True)) and (
-            _ENDS.match(text, end) or is_telling(text[start:end].split()[0])
-        ):
-            yield start, end
-        else:
-            for word in WORD.finditer(text, start):
-                if is_given_name(word[0]) and is_proper(word[0]) and _is_last(text, word):
-                    yield word.span()
-    elif shape is Shape.ADDRESS:
-        yield from find_addresses(plain, [start])
-    elif shape is Shape.WORDS:
-        if "<SECRET_" not in scan.reading.text:
-            yield from _words(scan, start, is_short=is_short)
-    elif shape is Shape.TOKEN:
-        for first, last in find_values(shape, plain, start, len(text)):
-            value = text[first:last]
-            is_alone = _ENDS.match(text, last) and (
-                first == start or _STATED.search(text, max(first - 12, 0), first)
-            )
-            if is_alone or regex.search(r"\p{L}[0-9_]|[0-9_]\p{L}", value):
-                yield first, last
-        word = text[start:].rstrip(" .!")
-        if word.isalpha() and is_ordinary(word) and not is_state(word):
-            yield start, start + len(word)
-    elif shape in PATTERNS:
-        source = text if shape is Shape.DATE else plain
-        for first, last in find_values(shape, source, 0, len(text)):
-            if is_short or not _is_unrelated(shape, text[first:last]):
-                yield first, last
-
-
-def _is_last(text: str, word: regex.Match[str]) -> bool:
-    """Does the word end its clause, with a meaning of its own and no article before it?"""
-    is_empty = is_state(word[0]) or word[0].lower() in _NO_ANSWER
-    return not (is_empty or _ARTICLE.match(text, word.start())) and bool(
-        _ENDS.match(text, word.end())
-    )
+    start = next(_LEAD_IN.finditer(scan.text)).end()
+    is_short = len(scan.text[start:].split(maxsplit=_SHORT)) <= _SHORT
+    match slot.shape:
+        case Shape.NAME:
+            yield from _names(scan.text, start)
+        case Shape.ADDRESS:
+            yield from find_addresses(scan.plain, [start])
+        case Shape.WORDS if "<SECRET_" not in scan.reading.text:
+            yield from _security_answers(scan, start, is_short=is_short)
+        case Shape.TOKEN:
+            yield from _tokens(scan.plain, start)
+        case shape if shape in PATTERNS:
+            text = scan.text if shape is Shape.DATE else scan.plain
+            for first, last in find_values(shape, text, 0, len(text)):
+                if is_short or not _is_unrelated(shape, text[first:last]):
+                    yield first, last
 
 
 def _is_unrelated(shape: Shape, value: str) -> bool:
     """In a longer reply, a recent date is nobody's birth and a round sum is nobody's PIN."""
     if shape is Shape.DATE:
         return bool(_RECENT.search(value))
-    return shape is Shape.DIGITS and bool(_MONEY.fullmatch(value)) and len(value) < 4
+    return shape is Shape.DIGITS and len(value) < 4 and bool(_MONEY.fullmatch(value))
 
 
-def _words(scan: Scan, start: int, *, is_short: bool) -> Iterator[tuple[int, int]]:
-    """The answer to a security question, which can be any word at all."""
-    text, runs = scan.plain, list[tuple[int, int]]()
+def _names(text: str, start: int) -> Iterator[tuple[int, int]]:
+    end = name_at(text, start, promised=True)
+    if end and (_ENDS.match(text, end) or _is_telling(text[start:end].split()[0])):
+        yield start, end
+        return
+    for word in WORD.finditer(text, start):
+        if is_given_name(word[0]) and is_proper(word[0]) and _is_last(text, word):
+            yield word.span()
+
+
+def _tokens(text: str, start: int) -> Iterator[tuple[int, int]]:
+    """A username or a password stands alone, or mixes letters with digits."""
+    for first, last in find_values(Shape.TOKEN, text, start, len(text)):
+        is_alone = _ENDS.match(text, last) and (first == start or _STATED.match(text, first))
+        if is_alone or _MIXED.search(text, first, last):
+            yield first, last
+    reply = text[start:].rstrip(" .!")
+    if reply.isalpha() and is_ordinary(reply) and not is_state(reply):
+        yield start, start + len(reply)
+
+
+def _security_answers(scan: Scan, start: int, *, is_short: bool) -> Iterator[tuple[int, int]]:
+    """Any word at all can be one, so its capital or its place in the reply has to tell."""
+    text, runs = scan.plain, list[Span]()
     is_willing = len(text) < 80 and not _REFUSAL.search(text)
     for match in WORD.finditer(text, start):
         word, (first, last) = match[0], match.span()
         if word.lower() in FILLER or len(word) < 2 or text[first - 1 : first] == "'":
             continue
-        follows = bool(runs) and runs[-1][1] + 1 == first
-        opens = first == start or bool(regex.search(r"[.!?]\s+$", text[max(first - 4, 0) : first]))
-        placed = first == start or follows or _STATED.search(text, max(first - 12, 0), first)
-        is_guess = (
-            (not runs or text[first - 2 : first] == ", ") and is_willing and _is_last(text, match)
+        follows = bool(runs) and runs[-1].end + 1 == first
+        opens = first == start or _OPENS.match(text, first)
+        by_capital = is_capitalised(word) and (
+            not opens or _is_telling(word) or _WAS.match(text, last)
         )
-        if (
-            is_guess
-            or _NAMED.match(text, first)
-            or (is_capitalised(word) and (not opens or is_telling(word) or _WAS.match(text, last)))
-            or (placed and (not is_ordinary(word) or (is_proper(word) and is_known_name(word))))
-            or (placed and (is_short or _ENDS.match(text, last)) and (not is_state(word)))
-        ):
-            runs.append((runs.pop()[0] if follows else first, last))
-    labels = [
-        Span(label.start, label.end, Kind.SECRET, 0) for label in scan.labels if label.slot.kind
-    ]
-    yield from (span[:2] for span in outside([Span(*run, Kind.SECRET, 0) for run in runs], labels))
+        is_placed = first == start or follows or _STATED.match(text, first)
+        is_name = not is_ordinary(word) or (is_proper(word) and is_known_name(word))
+        by_place = is_placed and (
+            is_name or ((is_short or _ENDS.match(text, last)) and not is_state(word))
+        )
+        is_next = not runs or text[first - 2 : first] == ", "
+        by_default = is_willing and is_next and _is_last(text, match)
+        if by_capital or by_place or by_default or _NAMED.match(text, first):
+            runs.append(Span(runs.pop().start if follows else first, last, Kind.SECRET, ASKED))
+    labels = (Span(start, end, slot.kind, 0) for start, end, slot in scan.labels if slot.kind)
+    yield from (span[:2] for span in outside(runs, labels))
+
+
+def _is_telling(word: str) -> bool:
+    return word.lower() not in FILLER and (not is_ordinary(word) or is_proper(word))
+
+
+def _is_last(text: str, word: regex.Match[str]) -> bool:
+    """Does the word end its clause, with a meaning of its own and no article before it?"""
+    if is_state(word[0]) or word[0].lower() in _NO_ANSWER or _ARTICLE.match(text, word.start()):
+        return False
+    return bool(_ENDS.match(text, word.end()))

@@ -7,7 +7,7 @@ import regex
 from evals.sanitizer.detect.facts import HIDDEN
 from evals.sanitizer.detect.slots import Label, Shape
 from evals.sanitizer.detect.values import PATTERNS, find_values, fits, is_state
-from evals.sanitizer.detect.words import FILLER, is_capitalised, is_ordinary, is_proper
+from evals.sanitizer.detect.words import FILLER, is_capitalised
 from evals.sanitizer.placeholders import Kind
 from evals.sanitizer.spans import ASKED, LABELLED
 
@@ -27,12 +27,17 @@ _PHRASE = regex.compile(
     r"(?i)[\p{L}0-9]{1,30}(?:[ -](?!(?:and|but|so|or|if|i|please|thanks)\b)[\p{L}0-9]{1,30}){0,23}"
 )
 _IS_MY = regex.compile(
-    r"(?i)(?<=(\S{3,80}),? (?:is|was|that's|thats|as|(?:might|may|could|should) be) (?:my|the) (?:\w{1,10} )?)"
+    r"(?i)(?<=(\S{3,80}),? (?:is|was|that's|thats|as|(?:might|may|could|should) be)"
+    r" (?:my|the) (?:\w{1,10} )?)"
 )
 _CLAUSE_END = regex.compile(rf"(?i)[.!?](?:\s(?!it'?s|it is)|$)|\n\n|{HIDDEN}|$")
 _IDENTIFIER = regex.compile(r"(?i)(?:number|id|#|code|reference)s?$")
 _AND_PASSWORD = regex.compile(rf" / ([^\s{HIDDEN}]{{4,80}})(?<![.,])")
 _GOES_ON = regex.compile(r"[(\[_']|\.\w")  # As code or a contraction does.
+_PASSWORD_LIKE = regex.compile(
+    r"(?<!\S)(?=\S{0,40}[0-9])(?!order|case"
+    r"|ticket)[A-Za-z0-9]{2,30}+[!#$%^&*]\w[\w!#$%^&*]{1,30}+(?![^\s,.])"
+)
 _REACH = 60
 
 
@@ -60,6 +65,9 @@ def find_labelled(
             done = found[0][1]
         if found and kind is Kind.USERNAME and (pair := _AND_PASSWORD.match(text, found[0][1])):
             yield *pair.span(1), Kind.SECRET, ASKED
+        if shape is Shape.TOKEN and kind is Kind.SECRET:
+            nearby = _PASSWORD_LIKE.finditer(text, max(start - _REACH, 0), end + _REACH)
+            yield from ((*match.span(), kind, ASKED) for match in nearby)
         if found or kind is None or shape is Shape.WORDS:
             continue
         source = text if shape is Shape.DATE else plain
@@ -95,8 +103,11 @@ def _adjacent(
             if stated or (link[0].isspace() and _stands_out(shape, token[0])):
                 yield token.span()
             return
-        if stated and (phrase := _PHRASE.match(text, start)):
-            yield from _words(shape, text, phrase, link)
+        phrase = _PHRASE.match(text, start)
+        if not (stated and phrase) or _GOES_ON.match(text, phrase.end()):
+            return
+        if _is_secret(shape, phrase[0].split(), (link["says"] or "").lower()):
+            yield phrase.span()
         return
     while (match := PATTERNS[shape].match(text, start)) and fits(shape, match[0]):
         if is_fact and " " in match[0]:
@@ -107,23 +118,17 @@ def _adjacent(
         start = another.end()
 
 
-def _words(
-    shape: Shape, text: str, phrase: regex.Match[str], link: regex.Match[str]
-) -> Iterator[tuple[int, int]]:
-    """A secret made of plain words, unless the words only say something about it."""
-    words = phrase[0].split()
-    if _GOES_ON.match(text, phrase.end()):
-        return
+def _is_secret(shape: Shape, words: list[str], says: str) -> bool:
+    """Are the plain words after a label the secret itself, and not a remark about it?"""
+    has_filler = any(word.lower() in FILLER for word in words)
     if shape is Shape.WORDS:
-        is_phrase = len(words) > 11 or (len(words) > 2 and FILLER.isdisjoint(words))
-        if is_phrase or not is_state(words[0]) or any(map(is_capitalised, words[:3])):
-            yield phrase.span()
-    elif (link["says"] or "").lower() in ("to", "be", "as", "are", "were"):
-        return
-    elif not any(word.lower() in FILLER for word in words) and (
-        len(words) > 3 or not any(map(is_state, words))
-    ):
-        yield phrase.span()
+        is_phrase = len(words) > 11 or (len(words) > 2 and not has_filler)
+        return is_phrase or not is_state(words[0]) or any(map(is_capitalised, words[:3]))
+    if says in ("to", "be", "as", "are", "were"):
+        return False
+    if has_filler:
+        return words[0].lower() in ("my", "i") and len(words) < 7 and words[-1].isdigit()
+    return len(words) > 3 or not any(map(is_state, words))
 
 
 def _can_be(kind: Kind | None, value: str) -> bool:
@@ -138,8 +143,3 @@ def _stands_out(shape: Shape, value: str) -> bool:
     if shape is Shape.DATE:
         return len(value) > 5 and bool(regex.search("19[0-9]{2}|20[01][0-9]|[/.-][0-9]{2}$", value))
     return len(value) > 3 and not regex.fullmatch("20[0-9]{2}", value)
-
-
-def is_telling(word: str) -> bool:
-    """Could the word be a name or an answer, going by its spelling alone?"""
-    return word.lower() not in FILLER and (not is_ordinary(word) or is_proper(word))

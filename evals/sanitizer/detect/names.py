@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import regex
 
 from evals.sanitizer.detect.brands import names_a_thing
-from evals.sanitizer.detect.gazetteer import is_known_name
+from evals.sanitizer.detect.gazetteer import is_given_name, is_known_name
 from evals.sanitizer.detect.values import is_state
 from evals.sanitizer.detect.words import (
     CALENDAR,
@@ -48,6 +48,9 @@ _FOREIGN = regex.compile(
     rf"(?![\ ・]?{_OTHER})",
     regex.V1,
 )
+_I_AM = regex.compile(r"(?<=我是)\p{Han}{2,3}(?![\p{Han}])")
+# As in a file's name or a link.
+_JOINED = regex.compile(r"(?<![A-Za-z])(?!(?i:santa|saint))([A-Za-z]{4,20}+)[_.]([A-Za-z]{3,20}+)")
 _GAP = regex.compile(r"(?<=\b\w)\. ?| {1,2}|\+")
 _CLOSED = regex.compile(r"(?i) *(?:[,.!;)&\"\n]|$|(?:and|here|speaking|from|but|i)\b)")
 _CODE = regex.compile(r"[0-9_@(=]|\.[a-z]|:\s?\S")
@@ -69,7 +72,12 @@ def find_announced(text: str) -> Iterator[tuple[int, int]]:
             continue
         if end and not (is_verb and is_ordinary(text[match.end() : end].split()[0])):
             yield match.end(), end
+    for match in _JOINED.finditer(text, overlapped=True):
+        parts = match[1], match[2]
+        if is_given_name(parts[0]) and is_known_name(parts[1]) and not any(map(is_ordinary, parts)):
+            yield match.span()
     if not text.isascii():
+        yield from (match.span() for match in _I_AM.finditer(text) if is_known_name(match[0][0]))
         yield from (match.span("it") for match in _UNSPACED.finditer(text))
         if any(len(word) > 1 and word in FILLER for word in text.lower().split()):
             yield from (match.span() for match in _FOREIGN.finditer(text))

@@ -142,6 +142,8 @@ def _score(candidate: Candidate, index: int, chances: NDArray[np.float32]) -> fl
     if is_ordinary(word):
         if is_given_name(word) and is_proper(word):
             return person * (2 if candidate.is_addressed else 1)
+        if is_given_name(word) and not candidate.is_recased:
+            return person * 0.9
         return person * (0.55 if is_known_name(word) and is_proper(word) else 0.45)
     if is_given_name(word):
         # It is a person unless the model takes it for a place or, standing alone, for a firm.
@@ -150,7 +152,8 @@ def _score(candidate: Candidate, index: int, chances: NDArray[np.float32]) -> fl
             return person * 1.5
         firm = 0 if is_full else other * (0.4 if candidate.is_recased else 0.6)
         return max(person * 3, 1 - place * 1.5 - firm)
-    if candidate.is_recased and not is_known_name(word) and len(candidate.words) == 1:
+    is_doubtful = candidate.is_recased or not candidate.is_in_english
+    if is_doubtful and not is_known_name(word) and len(candidate.words) == 1:
         return person * (1 if candidate.is_addressed else 0.6)
     return person * 2.5
 

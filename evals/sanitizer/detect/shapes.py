@@ -44,7 +44,8 @@ _SHAPES = [
         rf"(?<!{_W})(?P<local>{_PART}(?:{_JOIN}{_PART}){{0,5}})"
         rf"(?:(?:{_AT}|@)(?:{_SAID_DOMAIN}|{_DOMAIN})"
         rf"|\ (?:at|arroba)\ (?:{_SAID_DOMAIN}|(?:{_PROVIDER})(?:\.[a-z]{{2,3}}){{0,2}}\b)"
-        rf"|(?<=[a-z][._][a-z]{{1,40}}|[a-z][0-9]{{1,6}})\ at\ {_DOMAIN})",
+        rf"|(?<=[a-z][._][a-z]{{1,40}}|[a-z][0-9]{{1,6}}|(?:mail\ is\ |mail:\ )[a-z]{{1,40}})"
+        rf"\ at\ {_DOMAIN})",
     ),
     (
         Kind.SECRET,
@@ -129,6 +130,7 @@ _PUBLIC = regex.compile(
     r"(?i)(?:cve|iso|iec|rfc|kb|ora|err|error|sku)[_-]?[0-9-]+|0x[0-9a-f]{1,8}|#[0-9a-f]{6}"
     r"|[a-z][a-z0-9_-]{2,40}[_-]20[0-9]{2}(?:[01][0-9][0-3][0-9])?|[1-9][0-9]{0,2}0{3,}"
 )
+_TAGGED = regex.compile(r"\b([A-Za-z]{3,32}+)#[0-9]{4}\b")
 _HANDLE = regex.compile(r"([a-z]{5,20})_?[0-9]{1,5}")
 
 
@@ -165,6 +167,9 @@ def find_identifiers(plain: str) -> Iterator[Span]:
             yield Span(*match.span(), Kind.USERNAME, LIKELY)
         elif sum(map(str.isdigit, token)) > 3:
             yield Span(*match.span(), Kind.ID, DOUBTFUL)
+    for match in _TAGGED.finditer(plain):
+        if not is_ordinary(match[1]):
+            yield Span(*match.span(), Kind.USERNAME, LIKELY)
     for match in _GROUPS.finditer(plain):
         groups = re.findall("[0-9]+", match[0])
         is_version = "." in match[0] and min(map(len, groups)) == 1

@@ -78,7 +78,8 @@ SLOTS = [
         r"pass (?:word|wd|code)|pwd?|pass(?=\s?[:=]|\s[a-z]{1,20}[0-9])|token|secret(?: key)?"
         r"|credentials?|cookie"
         r"|(?:api|access|private|secret|licen[cs]e|product|account|signing|wifi) key(?: id)?"
-        r"|(?:access|refresh|auth|client|api) (?:token|secret)|(?:key|sig|signature|auth)(?==)"
+        r"|(?:access|refresh|auth|client|api) (?:token|secret)|(?:key|sig|signature|auth|session"
+        r"|sid)(?==)|(?<=(?:the|my)\s)pass(?=\sis\s\S{8})"
         r"|(?:backup|recovery|reset|activation|gift card|voucher) code"
         r"|contraseña|passwort|kennwort|mot de passe|senha|wachtwoord"
         r"|пароль|パスワード|密码|비밀번호",
@@ -87,7 +88,9 @@ SLOTS = [
         Kind.USERNAME,
         Shape.TOKEN,
         r"user (?:name|id)|(?:screen|login|account(?= name\s?[:=])) (?:name|id)|login|handle"
-        r"|gamer tag|(?:logged|signed|log|sign) in as|user(?=\s?=|\s[a-z._]{1,20}[0-9])|usuario"
+        r"|go\sby(?=\s[a-z]{1,20}[0-9_])|(?<=my\s)(?:insta(?:gram)?|discord|telegram|twitter|skype"
+        r"|venmo|tiktok|snapchat)|gamer tag|(?:logged|signed|log|sign) in as|user(?=\s?="
+        r"|\s[a-z._]{1,20}[0-9])|usuario"
         r"|benutzername",
     ),
     Slot(
@@ -95,7 +98,8 @@ SLOTS = [
         Shape.DATE,
         r"dates? of birth|birth (?:date|day|year)|d\.?o\.?b\b\.?|born|b day|geburtsdatum"
         r"|geboren"
-        r"|fecha de nacimiento|date de naissance|data de nascimento|生年月日|出生日期|생년월일",
+        r"|nac[ií]|nacid[oa]|nasci|née?\sle|nat[oa]\sil|fecha de nacimiento|date de naissance"
+        r"|data de nascimento|生年月日|出生日期|생년월일",
     ),
     Slot(
         Kind.ADDRESS,
@@ -109,7 +113,7 @@ SLOTS = [
         r"|(?:contact|callback|best|my) number|(?:call|text|ring|reach) (?:me|you|him|her)"
         r"|msisdn|tel[eé]fono|telefone?|t[eé]l[eé]phone|телефон|電話番号|电话|手机号?|전화번호",
     ),
-    Slot(Kind.CARD, Shape.EXPIRY, r"exp(?:iry|ires|iration)?(?: date)?|valid thru"),
+    Slot(Kind.CARD, Shape.EXPIRY, r"exp(?:iry|ires|iration)?(?: date)?|(?:valid|good) thru"),
     Slot(Kind.CARD, Shape.DIGITS, r"last (?:four|4)(?: digits)?|end(?:ing|s) (?:in|with)|ending"),
     Slot(
         Kind.GOVERNMENT_ID,
@@ -123,7 +127,8 @@ SLOTS = [
     Slot(
         Kind.BANK,
         Shape.CODE,
-        rf"(?:iban|bic|swift|routing|bsb|ifsc|clabe|bank account)(?: {_NO})?|sort code",
+        rf"(?:iban|bic|swift|routing|bsb|ifsc|clabe|bank account)(?: {_NO})?|sort(?: code"
+        rf"|(?=\s[0-9]{2}-))",
     ),
     Slot(Kind.CARD, Shape.CODE, rf"(?:(?:credit|debit) )?(?:card|visa|mastercard|amex)(?: {_NO})?"),
     Slot(
@@ -165,7 +170,7 @@ SLOTS = [
         r"|who(?:m)? (?:am i|i am|i'm|do i have the pleasure of) (?:speaking|talking|chatting)"
         r"|who(?: is|'s) (?:this|calling)|(?:which|what) doctor|card holder|account holder"
         r"|me llamo|mi nombre|je m'appelle|ich hei(?:ß|ss)e|mein name|mi chiamo|meu nome"
-        r"|меня зовут",
+        r"|меня зовут|اسمي",
     ),
 ]
 _EDGE = r"[\p{Latin}\p{Cyrillic}]"

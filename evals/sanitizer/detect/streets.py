@@ -14,7 +14,7 @@ MAYBE_STREETS = listed(
     green loop alley parade quay wharf rise view heights ridge crossing point pike path route real
     broadway esplanade expressway freeway turnpike circuit nagar marg"""
 )
-LIKELY_STREETS = listed("drive dr court place way close circle square")
+LIKELY_STREETS = listed("drive dr court place way close circle square grove gardens parade trail")
 NOT_STREETS = listed("hard flash test wheel thumb usb tennis food star different")
 # Other languages put the word for a street before its name, or between the name and the number.
 FOREIGN_STREETS = listed(

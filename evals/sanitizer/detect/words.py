@@ -38,7 +38,8 @@ FILLER = STOP_WORDS | listed(
     doesnt isnt wasnt havent couldnt thats whats youre don didn doesn isn wasn haven couldn wouldn
     shouldn aren hasn ll ve s m d t u ur idk alright right great good fine course certainly
     absolutely perfect cool gonna wanna pm etc forgot forgotten forget remember know think need
-    want wait let got like hola gracias bonjour merci oui bien danke hallo ciao grazie obrigado
+    want wait let got like hola gracias bonjour merci oui bien danke hallo ciao grazie obrigado olá
+    buongiorno buenas buenos bonsoir salut guten
     haha hahaha ugh wow oops"""
 )
 _NEWER = listed(
