@@ -95,11 +95,11 @@ def _provisions(name: str) -> Iterator[None]:
     with services.running():
         try:
             if name not in WITHOUT_MIGRATING:
+                backends.require_redis()
                 if environment.database_is_embedded():
                     backends.migrate()
                 else:
                     backends.require_tables()
-                backends.require_redis()
             yield
         finally:
             connections.close_all()

@@ -4,7 +4,7 @@ import sys
 
 import redis
 from django.core.management import call_command
-from django.db import OperationalError, connection
+from django.db import DatabaseError, OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from portal import environment
@@ -22,6 +22,12 @@ def migrate() -> None:
         if _is_behind():
             print("Updating the database...", file=sys.stderr)
             call_command("migrate", interactive=False, verbosity=0)
+    except DatabaseError as error:
+        raise SetupError(
+            f"Could not update the database: {str(error).strip()}\n"
+            "Turnmark needs the right to create tables and the pg_trgm extension. "
+            "To see which step fails, run: turnmark migrate"
+        ) from error
     finally:
         connection.close()  # Releases the lock.
 

@@ -1,5 +1,6 @@
 """The web server's process. Threads read each body from its socket, so none touches the disk."""
 
+import gc
 import logging
 import re
 import sys
@@ -50,4 +51,5 @@ def _log_discreetly(_arbiter: object) -> None:
 
 if __name__ == "__main__":
     get_resolver().check()  # Imports every view once, before the workers fork.
+    gc.freeze()  # The workers then share this memory, and do not sweep it when they exit.
     Server().run()

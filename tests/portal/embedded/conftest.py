@@ -1,3 +1,4 @@
+import shutil
 from contextlib import closing
 
 import pytest
@@ -9,3 +10,16 @@ from tests.portal.embedded.installation import Installation
 def installation(tmp_path):
     with closing(Installation(tmp_path)) as installation:
         yield installation
+
+
+@pytest.fixture(scope="session")
+def migrated_data(tmp_path_factory):
+    with closing(Installation(tmp_path_factory.mktemp("migrated"))) as installation:
+        assert installation.run("migrate").returncode == 0
+    return installation.data
+
+
+@pytest.fixture
+def earlier_start(installation, migrated_data):
+    """Give the installation its tables, which is quicker than letting it create them."""
+    shutil.copytree(migrated_data, installation.data, ignore=shutil.ignore_patterns("keeper"))

@@ -3,8 +3,12 @@ import socket
 from urllib.parse import urlsplit
 
 import httpx
+import pytest
 
 from tests.portal.embedded.installation import eventually
+
+
+pytestmark = pytest.mark.usefixtures("earlier_start")
 
 
 def get(url):
@@ -52,11 +56,11 @@ def test_web_runs_no_worker_logs_no_request_and_stops_on_sigterm(installation):
     assert "Delphine" not in installation.log()
 
 
-def test_a_busy_port_is_reported_before_any_service_starts(installation):
+def test_a_busy_port_gets_advice(installation):
     with socket.create_server(("127.0.0.1", 0)) as occupant:
         port = occupant.getsockname()[1]
         result = installation.run("serve", "--port", str(port))
     assert result.returncode == 2
     assert f"Port {port} is in use" in result.stderr
     assert f"--port {port + 1}" in result.stderr
-    assert not (installation.data / "postgres").exists()
+    assert installation.processes() == []
