@@ -80,9 +80,12 @@ class JudgeClient:
         async with self._slots:
             call = _Call(self._dialect)
             try:
-                return Answer(await self._answer(question, call), call.usage())
+                answer = Answer(await self._answer(question, call), call.usage())
             except JudgeError as error:
                 raise JudgeError(error.trouble, str(error), call.usage()) from None
+        # Lets the call that takes over the slot be sent before this answer is worked on.
+        await asyncio.sleep(0)
+        return answer
 
     async def _answer(self, question: Question, call: _Call) -> dict[str, Any]:
         while call.completion is None:

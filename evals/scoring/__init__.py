@@ -1,5 +1,6 @@
 """Scoring one conversation by one rubric. DeepEval is imported only when a judge is needed."""
 
+import gc
 from importlib import import_module
 from importlib.metadata import version
 
@@ -72,3 +73,4 @@ def warm_up() -> None:
     """Imports DeepEval now, so that the first person to try a rubric does not wait for it."""
     import_module("evals.scoring.geval")
     import_module("evals.scoring.metrics.measuring")
+    gc.freeze()  # Or each full collection walks DeepEval's modules, and stalls every call.

@@ -26,7 +26,7 @@ def needed_fields(rubric: Rubric, conversation: Conversation) -> dict[str, list[
     """The texts of each field that the rubric needs. A missing field has none."""
     match rubric:
         case GEvalRubric(sees=sees):
-            names = [name for name in ("scenario", "expected_outcome") if name in sees]
+            names: list[str] = [name for name in ("scenario", "expected_outcome") if name in sees]
             if "retrieval_context" in sees and metadata_texts(conversation, "retrieval_context"):
                 names.append("retrieval_context")
             return {name: metadata_texts(conversation, name) for name in names}
