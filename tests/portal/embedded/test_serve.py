@@ -7,7 +7,6 @@ import pytest
 
 from tests.portal.embedded.installation import eventually
 
-
 pytestmark = pytest.mark.usefixtures("earlier_start")
 
 
