@@ -73,7 +73,10 @@ def _outer(
             request, reply = _split(reply)
         if not reply and not children[span.id] and _is_structured(span.output):
             reply = [Message("assistant", text(decoded(span.output)))]
-        if request and (any(map(is_spoken, reply)) or not children[span.id]):
+        is_alone = span.id == span.trace and not children[span.id]
+        if is_alone and reply and not request and not mapping(span.input):  # The bot spoke first.
+            yield span, _messages(span.input, "user"), reply
+        elif request and (any(map(is_spoken, reply)) or not children[span.id]):
             yield span, request, reply
         else:
             yield from _outer(span.id, children, calls_a_model)

@@ -57,6 +57,11 @@ def test_a_trace_that_two_exports_share_counts_once():
     assert script(only(week, [*week, trace(2, "Thanks", "Welcome")])) == HELLO + THANKS
 
 
+def test_a_greeting_that_answers_no_question_opens_its_session():
+    conversation = only([trace(1, None, "Welcome"), trace(2, "Hi", "Hello")])
+    assert script(conversation) == ["assistant: Welcome", *HELLO]
+
+
 def test_interleaved_sessions_stay_apart():
     file = lines(*(trace(minute, "Hi", "Hello", "ab"[minute % 2]) for minute in range(4)))
     assert [(c.id, len(c.turns)) for c in conversations(file)] == [("a", 4), ("b", 4)]
