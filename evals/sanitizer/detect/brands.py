@@ -2,6 +2,8 @@
 
 import regex
 
+from evals.sanitizer.detect.gazetteer import is_given_name, is_known_name
+
 _INTRODUCED = regex.compile(
     r"(?i)(?<=\b(?:the|an?|some|any|these|those|my|your|our|new|pair of|brand(?: is|:)?|made by"
     r"|(?:for|to) (?:contacting|choosing|calling|using|shopping (?:at|with))|welcome to) )"
@@ -22,6 +24,8 @@ _VENUES = (
 _THING = regex.compile(
     rf"(?i)(?: |(?<= (?:{_VENUES}|{_GOODS})))(?:(?:{_GOODS}|{_VENUES})\b|(?<! ))"
 )
+_INDEFINITE = regex.compile(r"(?i)(?<=\b(?:an?|any) )")
+_GOODS_SOON = regex.compile(rf"(?i)(?: \w{{1,20}}){{0,2}}? (?:{_GOODS}|{_VENUES})\b")
 ASKS_BRAND = regex.compile(
     r"(?i)\b(?:which|what) (?:brand|designer|product|item|hotel|restaurant|venue)|\bthe brand\b"
 )
@@ -31,6 +35,10 @@ def is_brand(text: str, start: int, end: int) -> bool:
     """A person takes no article, and does not stand before a word for goods or a venue."""
     if _HOUSEHOLD.match(text, end):
         return False
+    first, *rest = text[start:end].split()
+    is_full_name = bool(rest) and is_given_name(first) and is_known_name(rest[-1])
+    if is_full_name and _INDEFINITE.match(text, start):  # "Is there a Maria Lopez?"
+        return bool(_GOODS_SOON.match(text, end))
     return bool(_INTRODUCED.match(text, start)) or names_a_thing(text, end)
 
 

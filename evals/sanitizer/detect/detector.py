@@ -34,7 +34,6 @@ class Detector:
 
     def find(self, fields: Sequence[Field], check_time: Callable[[], None]) -> list[Finding]:
         findings, questions, facts = [], Questions(), set[str]()
-        prose = []
         for field, slot in zip(fields, slots_of(fields), strict=True):
             check_time()
             found = self._scan(field.text)
@@ -48,8 +47,6 @@ class Detector:
                 facts.add(found.text)
             elif slot and (kind := kind_under(slot, found.text)):
                 finding.spans.append(Span(0, len(found.text), kind, LABELLED))
-            if _is_prose(field) and not (slot and not slot.kind):
-                prose.append(finding)
         echoes = Echoes()
         for finding in findings:
             finding.spans = [
@@ -60,6 +57,7 @@ class Detector:
             for span in finding.spans:
                 if span.score >= LIKELY:
                     echoes.learn(finding.value(span), span.kind)
+        prose = [finding for finding in findings if _is_prose(finding.field)]
         self._guesser.add_names(prose, facts, echoes, check_time)
         for finding in findings:
             check_time()

@@ -70,8 +70,8 @@ class Echoes:
                 self._values.setdefault(form, kind)
                 self._lengths.add(len(form))
 
-    def knows(self, word: str) -> bool:
-        return fold_word(word) in self._values
+    def will_find(self, word: str) -> bool:
+        return fold_word(word) in self._values and not is_ordinary(word)
 
     def find(self, scan: Scan) -> Iterator[Span]:
         text = scan.text

@@ -13,7 +13,7 @@ from evals.sanitizer.detect.words import is_ordinary
 from evals.sanitizer.model.tagger import Tagger
 from evals.sanitizer.phrases import fold
 from evals.sanitizer.placeholders import Kind
-from evals.sanitizer.spans import LIKELY, Span, subtract
+from evals.sanitizer.spans import DOUBTFUL, LIKELY, Span, subtract
 
 REMEMBERED = 10_000  # Texts. Bots repeat themselves.
 
@@ -31,19 +31,25 @@ class Guesser:
         echoes: Echoes,
         check_time: Callable[[], None],
     ) -> None:
-        brands, pending = self._sort(findings)
-        brands.update(fold(fact) for fact in facts if pending and len(fact) < 80)
+        pending = [
+            (
+                finding,
+                list(map(_after_role, _unclaimed(self._candidates(finding.scan.text), finding))),
+            )
+            for finding in findings
+        ]
+        brands, things = set(_brands(pending)), {fold(fact) for fact in facts if len(fact) < 80}
         for finding, candidates in pending:
             text, unsure = finding.scan.text, []
             spans: list[Span] = []
             for each in candidates:
-                if _key(each) in brands and not each.is_addressed:
-                    continue
-                if is_plainly_a_name(text, each):
+                words = [word for *_, word in each.words]
+                if _key(words) in brands and not each.is_addressed:
+                    if is_given_name(words[0]):
+                        spans.append(person(text, each.start, each.end, DOUBTFUL))
+                elif is_plainly_a_name(text, each):
                     spans.append(person(text, each.start, each.end))
-                elif not all(
-                    echoes.knows(word) and not is_ordinary(word) for *_, word in each.words
-                ):
+                elif _key(words) not in things and not all(map(echoes.will_find, words)):
                     unsure.append(each)
             for offset, passage, group in passages(text, unsure):
                 check_time()
@@ -55,37 +61,25 @@ class Guesser:
                 if span.score >= LIKELY:
                     echoes.learn(finding.value(span), Kind.PERSON)
 
-    def _sort(
-        self, findings: Sequence[Finding]
-    ) -> tuple[set[str], list[tuple[Finding, list[Candidate]]]]:
-        """The conversation's brands, and the candidates that are still open."""
-        brands, asks_brand = set[str](), False
-        pending: list[tuple[Finding, list[Candidate]]] = []
-        for finding in findings:
-            text, role = finding.scan.text, finding.field.role
-            if candidates := list(_unclaimed(self._candidates(text), finding)):
-                pending.append((finding, []))
-            for each in candidates:
-                each = _after_role(each)
-                if (asks_brand and role == "user") or is_brand(text, each.start, each.end):
-                    if not is_given_name(each.words[0][2]):
-                        brands.add(fold(each.words[0][2]))
-                    brands.update(
-                        (
-                            _key(each),
-                            fold(text[each.start : each.words[min(1, len(each.words) - 1)][1]]),
-                        )
-                    )
-                    if not each.is_addressed:
-                        continue
-                pending[-1][1].append(each)
-            if role == "assistant":
-                asks_brand = bool(ASKS_BRAND.search(text))
-        return brands, pending
+
+def _brands(pending: list[tuple[Finding, list[Candidate]]]) -> Iterator[str]:
+    """What is a brand in one place is one throughout, also by its first words alone."""
+    asks_brand = False
+    for finding, candidates in pending:
+        text, role = finding.scan.text, finding.field.role
+        for each in candidates:
+            is_answer = asks_brand and role == "user" and each is candidates[0] and each.start < 10
+            if is_answer or is_brand(text, each.start, each.end):
+                words = [word for *_, word in each.words]
+                yield from (_key(words), _key(words[:2]))
+                if not is_given_name(words[0]):
+                    yield _key(words[:1])
+        if role == "assistant":
+            asks_brand = bool(ASKS_BRAND.search(text))
 
 
-def _key(candidate: Candidate) -> str:
-    return fold("".join(word for *_, word in candidate.words))
+def _key(words: list[str]) -> str:
+    return fold("".join(words))
 
 
 def _after_role(candidate: Candidate) -> Candidate:

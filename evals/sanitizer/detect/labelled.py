@@ -13,8 +13,8 @@ from evals.sanitizer.spans import ASKED, LABELLED
 
 _SAYS = r"is|was|are|were|'s|be|to|as|es|ist|est|é|è|は|是|为|는"
 _LINK = regex.compile(
-    r"(?:\ (?:for|on|of|to)\ (?:my|the|this|that|your|his|her)(?:\ [a-z-]{1,15}){1,2}?(?=\ is\b"
-    r"|:))?"
+    r"(?:\ (?:for|on|of|to)\ (?:my|the|this|that|your|his|her)"
+    r"(?:\ [a-z-]{1,15}){1,2}?(?=\ is\b|:))?"
     r"(?P<sign>[\"'*\\\ ]{0,4}(?:[:=]>?|>|\ [-–]\ |\#)[*\s]{0,8})?"
     rf"(?:\ {{0,3}}(?:(?P<says>{_SAYS})|might|may|should|would|will|has|been|now|set|reset|changed"
     r"|which|just|either|actually|still|probably|maybe|definitely|it|i\ think|on|at|called|named)"
@@ -35,8 +35,8 @@ _IDENTIFIER = regex.compile(r"(?i)(?:number|id|#|code|reference)s?$")
 _AND_PASSWORD = regex.compile(rf" / ([^\s{HIDDEN}]{{4,80}})(?<![.,])")
 _GOES_ON = regex.compile(r"[(\[_']|\.\w")  # As code or a contraction does.
 _PASSWORD_LIKE = regex.compile(
-    r"(?<!\S)(?=\S{0,40}[0-9])(?!order|case"
-    r"|ticket)[A-Za-z0-9]{2,30}+[!#$%^&*]\w[\w!#$%^&*]{1,30}+(?![^\s,.])"
+    r"(?<!\S)(?=\S{0,40}[0-9])(?!order|case|ticket)"
+    r"[A-Za-z0-9]{2,30}+[!#$%^&*]\w[\w!#$%^&*]{1,30}+(?![^\s,.])"
 )
 _REACH = 60
 

@@ -79,7 +79,8 @@ def find_announced(text: str) -> Iterator[tuple[int, int]]:
     if not text.isascii():
         yield from (match.span() for match in _I_AM.finditer(text) if is_known_name(match[0][0]))
         yield from (match.span("it") for match in _UNSPACED.finditer(text))
-        if any(len(word) > 1 and word in FILLER for word in text.lower().split()):
+        is_english = any(len(word) > 1 and word in FILLER for word in text.lower().split())
+        if is_english and sum(map(str.isascii, text)) * 2 > len(text):
             yield from (match.span() for match in _FOREIGN.finditer(text))
 
 

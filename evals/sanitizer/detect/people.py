@@ -42,13 +42,9 @@ def is_plainly_a_name(text: str, candidate: Candidate) -> bool:
     if candidate.is_addressed:
         is_word = candidate.is_recased and is_ordinary(first)
         return not is_word or (is_proper(first) and bool(_CLOSES.match(text, candidate.end)))
-    return (
-        bool(rest)
-        and is_known_name(rest[-1])
-        and not (
-            is_ordinary(first) or is_ordinary(rest[-1]) or _PLACED.match(text, candidate.start)
-        )
-    )
+    if not rest or is_ordinary(rest[-1]) or _PLACED.match(text, candidate.start):
+        return False
+    return is_known_name(rest[-1]) and (is_proper(first) or not is_ordinary(first))
 
 
 def person(text: str, start: int, end: int, score: float = SHAPED) -> Span:

@@ -37,7 +37,7 @@ class Scan:
 
 def scan(source: str, numbers: Numbers) -> Scan:
     reading = read(source)
-    text = plain = _PLACEHOLDER.sub(hide, reading.text) if "<" in reading.text else reading.text
+    text = _PLACEHOLDER.sub(hide, reading.text) if "<" in reading.text else reading.text
     spans = list(find_shapes(text))
     if secrets := [span for span in spans if span.score == CERTAIN and span.kind != Kind.EMAIL]:
         # What follows the password in a URL looks like an email address.

@@ -178,7 +178,8 @@ def find_identifiers(plain: str) -> Iterator[Span]:
         if sum(map(len, groups)) > 6 and not is_version and not is_counting:
             yield Span(*match.span(), Kind.PHONE, LIKELY)
     for match in _BASE64.finditer(plain):
-        if _is_random(match[0]) and not match[0].islower():
+        is_path = any(len(part) > 4 and is_ordinary(part) for part in match[0].split("/"))
+        if _is_random(match[0]) and not match[0].islower() and not is_path:
             yield Span(*match.span(), Kind.SECRET, LIKELY)
 
 
