@@ -4,7 +4,7 @@ from typing import Any
 
 
 class DiscreetFormatter(logging.Formatter):
-    """Shows where an exception arose and its type, but not its message, which may quote raw text."""
+    """Shows where an exception arose and its type, but not its message: that may be raw text."""
 
     def __init__(self) -> None:
         super().__init__("{asctime} {levelname} {name}: {message}", style="{")

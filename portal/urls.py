@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from portal.accounts import urls as accounts
 from portal.judges import urls as judges
@@ -9,7 +9,7 @@ FEATURES = (
     *("accounts", "transcripts", "datasets", "imports", "redaction"),
     *("rubrics", "runs", "schedules", "triage"),
 )
-project_patterns = [
+project_patterns: list[URLPattern | URLResolver] = [
     path("", overview, name="overview"),
     *(path("", include(f"portal.{feature}.urls")) for feature in FEATURES),
 ]

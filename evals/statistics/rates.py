@@ -42,7 +42,7 @@ def difference_interval(before: Rate, after: Rate) -> tuple[float, float]:
 
 
 def chance_of_imbalance(regressions: int, fixes: int) -> float:
-    """McNemar's test: how often noise alone would split the changed cases at least this unevenly."""
+    """McNemar's test: how often noise alone would split the changed cases this unevenly."""
     changed, fewer = regressions + fixes, min(regressions, fixes)
     if changed > EXACT_UP_TO:
         return min(2 * NormalDist(changed / 2, sqrt(changed) / 2).cdf(fewer + 0.5), 1)

@@ -16,7 +16,7 @@ class Separation:
 
     @property
     def margin(self) -> float:
-        """From the best counterexample up to the worst passing example. Negative if they overlap."""
+        """From the best counterexample up to the worst passing example. Negative on overlap."""
         return round(min(self.passes) - max(self.fails), 6)
 
     @property

@@ -1,4 +1,4 @@
-from allauth.account import views as allauth  # type: ignore[import-untyped]
+from allauth.account import views as allauth
 from django.urls import path
 
 from portal.accounts import views

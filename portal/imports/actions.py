@@ -39,7 +39,7 @@ def create_import(
     import_run = project.imports.create(
         dataset_name=dataset_name,
         state=State.PREVIEW,
-        sealed_choices=choices and _sealed(choices),
+        sealed_choices=_sealed(choices) if choices else None,
         created_by=by,
     )
     Upload.objects.filter(pk__in=[upload.pk for upload in uploads]).update(import_run=import_run)

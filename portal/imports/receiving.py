@@ -27,7 +27,7 @@ class SealingHandler(FileUploadHandler):
     def receive_data_chunk(self, raw_data: bytes, start: int) -> None:
         self.writer.write(raw_data)
 
-    def file_complete(self, file_size: int) -> UploadedFile:
+    def file_complete(self, file_size: int) -> "UploadedFile[bytes]":
         self.uploads.append(self.writer.finish())
         return UploadedFile(BytesIO(), name="sealed", size=file_size)
 

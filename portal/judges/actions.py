@@ -24,18 +24,17 @@ def save_endpoint(
 ) -> Judge:
     """Another address or model is another judge. The stored key follows only the same address."""
     slug = slug_of(name)
-    if slug in RESERVED or Judge.objects.filter(slug=slug).exclude(pk=judge and judge.pk).exists():
+    if slug in RESERVED or any(other != judge for other in Judge.objects.filter(slug=slug)):
         raise ValidationError("That name is taken. Choose another.")
     if judge and judge.url == url:
         key = key or key_of(judge)
-    if judge and (judge.url, judge.model) != (url, model):
+    columns = {"name": name, "slug": slug, "sealed_key": seal_key(key, url), **limits}
+    if judge and (judge.url, judge.model) == (url, model):
+        Judge.objects.filter(pk=judge.pk).update(**columns)
+        return judge
+    if judge:
         retire_judge(judge=judge)
-        judge = None
-    columns = {"name": name, "slug": slug, "url": url, "model": model, **limits}
-    return Judge.objects.update_or_create(
-        pk=judge and judge.pk,
-        defaults=columns | {"source": Source.ENDPOINT, "sealed_key": seal_key(key, url)},
-    )[0]
+    return Judge.objects.create(source=Source.ENDPOINT, url=url, model=model, **columns)
 
 
 def retire_judge(*, judge: Judge) -> None:

@@ -1,6 +1,5 @@
-from typing import Any
-
 from django import forms
+from django.http import QueryDict
 from pydantic import SecretStr
 
 from evals.judge import JudgeSettings
@@ -58,9 +57,9 @@ class EndpointForm(forms.Form):
         help_text="If known. Longer conversations are then unscored without a call.",
     )
 
-    def __init__(self, *args: Any, judge: Judge | None) -> None:
+    def __init__(self, data: QueryDict | None, *, judge: Judge | None) -> None:
         stored = {name: getattr(judge, name) for name in self.base_fields if hasattr(judge, name)}
-        super().__init__(*args, initial=stored)
+        super().__init__(data, initial=stored)
         self.judge = judge
         if judge and judge.sealed_key:
             self.fields[
@@ -86,7 +85,7 @@ class LocalModelForm(forms.Form):
     model = forms.CharField(
         label="Another model",
         max_length=500,
-        help_text="Its name on Hugging Face, or a folder on this machine, with GGUF or safetensors.",
+        help_text="Its name on Hugging Face, or a folder on this machine. GGUF or safetensors.",
     )
 
     def clean_model(self) -> str:

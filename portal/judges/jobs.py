@@ -60,4 +60,4 @@ def check(judge_id: int) -> None:
     except SetupError as error:
         actions.end_activity(judge=judge, problem=str(error))
     except ValidationError as error:
-        actions.end_activity(judge=judge, problem=error.message)
+        actions.end_activity(judge=judge, problem=" ".join(error.messages))

@@ -51,10 +51,10 @@ def next_steps(project: Project) -> Iterator[Step]:
     ready = (v for v in versions if v.pk not in ran and (has_judge or not v.definition.needs_judge))
     if version := next(ready, None):
         url = page("new_run", rubric=version.rubric.slug)
-        yield Step(f"Run {version}", "It has not scored a dataset yet.", "New run", url)
+        yield Step(f"Run “{version.rubric}”", "It has not scored a dataset yet.", "New run", url)
     if draft := next((version for version in versions if not version.is_approved), None):
         why = "Until its examples get their verdicts and reviewers approve it, its runs are trials."
-        yield Step(f"Agree on {draft.rubric}", why, "Open it", draft.rubric.get_absolute_url())
+        yield Step(f"Agree on “{draft.rubric}”", why, "Open it", draft.rubric.get_absolute_url())
     if not project.schedules.exists():
         why = "Score a sample of each new import, and watch the trend here."
         yield Step("Put your rubrics on a schedule", why, "New schedule", page("new_schedule"))

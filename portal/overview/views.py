@@ -21,9 +21,13 @@ SHOWN_STEPS = 3
 @project_view(Ability.VIEW)
 def overview(request: ProjectRequest) -> HttpResponse:
     project = request.project
+    importing = project.imports.filter(state=ImportState.RUNNING)
     work = [
-        *project.imports.filter(state=ImportState.RUNNING),
-        *evaluations(project).filter(state=State.RUNNING),
+        *((each, f"Importing into {each.dataset_name}") for each in importing),
+        *(
+            (each, f"Scoring {each.subject}")
+            for each in evaluations(project).filter(state=State.RUNNING)
+        ),
     ]
     is_settling = is_being_set_up(project)
     if is_polling(request) and not (work or is_settling):

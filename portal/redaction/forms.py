@@ -1,7 +1,6 @@
-from typing import Any
-
 import pydantic
 from django import forms
+from django.http import QueryDict
 
 from evals.conversation import RawConversation, Turn
 from evals.sanitizer.placeholders import LABELS, Kind
@@ -53,9 +52,9 @@ class PolicyForm(forms.Form):
         help_text="It is sanitized by the policy as it stands on this page, and is not stored.",
     )
 
-    def __init__(self, *args: Any, settings: TranscriptSettings) -> None:
+    def __init__(self, data: QueryDict | None, *, settings: TranscriptSettings) -> None:
         policy = Policy.model_validate(settings.policy).model_dump(mode="json")
-        super().__init__(*args, initial=policy | {"require_review": settings.require_review})
+        super().__init__(data, initial=policy | {"require_review": settings.require_review})
 
     def clean(self) -> None:
         if self.errors:

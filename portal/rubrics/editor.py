@@ -49,10 +49,9 @@ def fields_for(kind: type[Rubric]) -> dict[str, forms.Field]:
 
 
 def _field(schema: Mapping[str, Any]) -> forms.Field:
-    about = schema.get("description", "")
     options: dict[str, Any] = {
         "label": schema["title"],
-        "help_text": about,
+        "help_text": schema.get("description", ""),
         "initial": schema.get("default") or None,
         "required": "default" not in schema,
     }
@@ -63,17 +62,20 @@ def _field(schema: Mapping[str, Any]) -> forms.Field:
             boxes = forms.CheckboxSelectMultiple({"class": "inline"})
             return forms.MultipleChoiceField(choices=_choices(values), widget=boxes, **options)
         case {"items": {"$ref": _}}:
-            return BandsField(**options | {"help_text": f"{about} One to a line, as 0-3: text."})
+            options["help_text"] += " One to a line, as 0-3: text."
+            return BandsField(**options)
         case {"type": "array", "items": items}:
             rows = 5 if items["maxLength"] > LONGEST_SINGLE_LINE else 2
-            return LinesField(rows=rows, **options | {"help_text": f"{about} One to a line."})
+            options["help_text"] += " One to a line."
+            return LinesField(rows=rows, **options)
         case {"type": "object"}:
             return PairsField(rows=2, **options)
         case {"type": "boolean"}:
             return forms.BooleanField(**options)
         case {"type": "number" | "integer"}:
             widget = forms.TextInput({"inputmode": "decimal", "class": "short"})
-            return forms.CharField(widget=widget, **options | {"required": True})
+            options["required"] = True
+            return forms.CharField(widget=widget, **options)
         case {"maxLength": int(longest)} if longest > LONGEST_SINGLE_LINE:
             return forms.CharField(widget=textarea(2), **options)
     return forms.CharField(**options)

@@ -4,6 +4,7 @@ from typing import Any
 
 import pydantic
 from django import forms
+from django.http import QueryDict
 
 from evals.rubric import Rubric as Definition
 from evals.rubric import explain
@@ -27,9 +28,14 @@ class RubricForm(forms.Form):
     }
 
     def __init__(
-        self, *args: Any, kind: type[Definition], start: Definition | None, **initial: Any
+        self,
+        data: QueryDict | None,
+        *,
+        kind: type[Definition],
+        start: Definition | None,
+        **initial: Any,
     ) -> None:
-        super().__init__(*args, initial=(editor.initial_for(start) if start else {}) | initial)
+        super().__init__(data, initial=(editor.initial_for(start) if start else {}) | initial)
         self.kind, self.start = kind, start
         self.own_fields = editor.fields_for(kind)
         self.fields |= self.own_fields
@@ -150,5 +156,5 @@ class ApprovalRuleForm(forms.Form):
         required=False,
         choices=[(role.value, role.label) for role in APPROVING_ROLES],
         widget=forms.CheckboxSelectMultiple,
-        help_text="A different person for each. With none ticked, any one member can approve alone.",
+        help_text="A different person for each. With none ticked, any one member approves alone.",
     )

@@ -5,6 +5,7 @@ from django.db import models
 from django.urls import reverse
 
 from evals import rubric as definitions
+from evals.conversation import Conversation
 from evals.result import Evidence
 from portal.accounts.models import Project, Role, User
 from portal.transcripts.models import Transcript
@@ -119,6 +120,10 @@ class Example(models.Model):
     @property
     def title(self) -> str:
         return self.note or self.transcript.opening
+
+    @property
+    def conversation(self) -> Conversation:
+        return self.transcript.inheriting({})
 
     @property
     def marks(self) -> list[Evidence]:

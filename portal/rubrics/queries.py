@@ -79,7 +79,7 @@ def as_yaml(project: Project, rubrics: Iterable[Rubric]) -> str:
 def _in_file(example: Example) -> rubric_file.Example[Conversation]:
     return rubric_file.Example(
         expect=example.expect,  # type: ignore[arg-type]
-        conversation=example.transcript.inheriting({}),
+        conversation=example.conversation,
         note=example.note,
         evidence=tuple(example.evidence_turns),
         model_written=example.is_model_written,

@@ -19,7 +19,7 @@ def records(run: Run) -> Iterator[dict[str, Any]]:
     settings = settings_of(run.project)
     versions = {version.pk: version for version in run.versions.select_related("rubric")}
     results = run.results.select_related("transcript").defer("transcript__search_text")
-    for result in results.order_by("transcript", "version", "repeat").iterator(500):
+    for result in results.order_by("transcript_id", "version_id", "repeat").iterator(500):
         transcript, version, value = result.transcript, versions[result.version_id], result.value
         # A transcript can become held after it was scored. Its words then stay inside.
         is_withheld = settings.holds(transcript) and not value.trouble

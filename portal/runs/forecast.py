@@ -52,6 +52,7 @@ def forecast(
         round(totals[name] * scale * repeats)
         for name in ("calls", "prompt_tokens", "completion_tokens")
     )
+    prices = (judge.prompt_price, judge.completion_price) if judge else ()
     return Forecast(
         transcripts=size,
         held=size - len(ids),
@@ -60,7 +61,7 @@ def forecast(
         calls=calls,
         prompt_tokens=read,
         completion_tokens=written,
-        cost=judge and Judge.price(read, written, judge.prompt_price, judge.completion_price),
+        cost=Judge.price(read, written, *prices),
         missing=[
             (version, name, round(count * scale)) for (version, name), count in missing.items()
         ],

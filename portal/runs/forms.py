@@ -3,6 +3,7 @@ from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
+from django.http import QueryDict
 
 from evals.result import Status
 from portal.accounts.models import Project
@@ -46,11 +47,13 @@ class RunForm(JudgeForm):
     )
     cap = _cap()
 
-    def __init__(self, *args: Any, project: Project, initial: dict[str, Any]) -> None:
+    def __init__(
+        self, data: QueryDict | None, *, project: Project, initial: dict[str, Any]
+    ) -> None:
         self.offered = {str(version.pk): version for version in runnable_versions(project)}
         chosen = [pk for pk, each in self.offered.items() if each.rubric.slug in initial["rubrics"]]
         only = list(self.offered) if len(self.offered) == 1 else []
-        super().__init__(*args, initial=initial | {"versions": chosen[-1:] or only})
+        super().__init__(data, initial=initial | {"versions": chosen[-1:] or only})
         dataset = forms.ModelChoiceField(
             with_sizes(project), to_field_name="slug", empty_label=None
         )

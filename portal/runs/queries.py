@@ -21,8 +21,8 @@ def explained(results: QuerySet[Result]) -> QuerySet[Result]:
 
 def latest_results(transcript: Transcript) -> list[Result]:
     """The transcript's latest result for each rubric."""
-    results = explained(transcript.results.order_by("version__rubric", "-pk"))
-    return sorted(results.distinct("version__rubric"), key=lambda each: each.status)
+    results = explained(transcript.results.order_by("version__rubric_id", "-pk"))
+    return sorted(results.distinct("version__rubric_id"), key=lambda each: each.status)
 
 
 def comparable_with(run: Run) -> QuerySet[Run]:

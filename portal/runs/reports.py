@@ -32,7 +32,9 @@ def rate_of(shares: Iterable[float]) -> Rate:
 
 def shares_passed(results: QuerySet[Result]) -> dict[int, float]:
     """For each transcript that has a verdict."""
-    return dict(results.filter(status__in=SCORED).values_list("transcript").annotate(SHARE_PASSED))
+    return dict(
+        results.filter(status__in=SCORED).values_list("transcript").annotate(share=SHARE_PASSED)
+    )
 
 
 @dataclass(frozen=True)
@@ -92,7 +94,7 @@ class Report:
         """The largest groups by a metadata key or by tag, worst first."""
         rows = self.results.filter(status__in=SCORED).values_list(group_by(by), "transcript")
         groups = defaultdict[str | None, list[float]](list)
-        for name, _, share in rows.annotate(SHARE_PASSED):
+        for name, _, share in rows.annotate(share=SHARE_PASSED):
             groups[name].append(share)
         largest = sorted(groups, key=lambda name: (-len(groups[name]), name or ""))[:MOST_GROUPS]
         return sorted(((name, rate_of(groups[name])) for name in largest), key=lambda g: g[1].value)

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
 from portal.accounts.models import Project
 from portal.transcripts import queries
@@ -81,12 +82,12 @@ class SettingsForm(FieldsForm):
     )
     confirmed = forms.BooleanField(required=False, widget=forms.HiddenInput)
 
-    def __init__(self, *args: Any, project: Project) -> None:
+    def __init__(self, data: QueryDict | None, *, project: Project) -> None:
         self.project, self.settings = project, queries.settings_of(project)
         initial = {
             name: getattr(self.settings, name) for name in ("score_humans", "retention_days")
         }
-        super().__init__(*args, initial=self.settings.fields | initial)
+        super().__init__(data, initial=self.settings.fields | initial)
 
     def clean(self) -> None:
         days = self.cleaned_data.get("retention_days")

@@ -66,7 +66,10 @@ def answer(errand: str) -> None:
 
 def _leave(name: str, message: Any) -> None:
     key, sealed = f"turnmark:{name}", seal(json.dumps(message).encode(), name)
-    delivery.redis().pipeline().rpush(key, sealed).expire(key, PATIENCE_SECONDS).execute()
+    with delivery.redis().pipeline() as together:
+        together.rpush(key, sealed)
+        together.expire(key, PATIENCE_SECONDS)
+        together.execute()
 
 
 def _collect(name: str) -> Any:

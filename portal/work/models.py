@@ -1,4 +1,5 @@
 from django.db import models
+from django.db.models import Q
 from django.db.models.functions import Now
 
 
@@ -21,6 +22,9 @@ class Task(models.Model):
     attempts = models.PositiveSmallIntegerField(default=0)
 
     class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["job"], condition=Q(ids=[]), name="one_recurring_task")
+        ]
         indexes = [models.Index(fields=["queue", "available_at"], name="task_due")]
 
     def __str__(self) -> str:

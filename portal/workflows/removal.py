@@ -62,7 +62,7 @@ def rewrite_transcripts(
     remembered: Remembered | None,
     resanitized: Mapping[int, Conversation] | None = None,
 ) -> int:
-    """Rewrite them and all that quotes them, and say how many changed. The caller holds the lock."""
+    """Rewrite them and all that quotes them; count the changed. The caller holds the lock."""
     ids = [transcript.pk for transcript in transcripts]
     results = _by_transcript(Result.objects.all(), "transcript", ids)
     notes = [(_by_transcript(model.objects.all(), way, ids), text) for model, text, way in NOTES]

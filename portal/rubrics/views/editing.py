@@ -73,7 +73,7 @@ def create(request: ProjectRequest, start: str) -> HttpResponse:
                 if starter:
                     store_examples(rubric, starter.file, sanitized)
             return redirect(rubric)
-    return _editor(request, form, starter=starter)
+    return _editor(request, form, starter=starter, examples=starter and starter.file.examples)
 
 
 @project_view(Ability.REVIEW)
@@ -116,7 +116,7 @@ def _merged(
     if typed["name"] == request.POST.get("name_was"):
         typed["name"] = rubric.name
     start = theirs.definition
-    form = RubricForm(kind=type(start), start=start, base=theirs.number, **values, **typed)
+    form = RubricForm(None, kind=type(start), start=start, base=theirs.number, **values, **typed)
     shown = editor.initial_for(start)
     conflict = {
         "version": theirs,

@@ -33,9 +33,7 @@ REPEATS = {1: "Once", 3: "3 times", 5: "5 times"}
 
 
 class TryForm(JudgeForm):
-    repeats = forms.TypedChoiceField(
-        choices=REPEATS, coerce=int, required=False, empty_value=1, initial=3
-    )
+    repeats = forms.TypedChoiceField(choices=REPEATS, coerce=int, initial=3)
 
 
 @project_view(Ability.VIEW)

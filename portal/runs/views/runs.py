@@ -123,9 +123,13 @@ def compare(request: ProjectRequest, pk: int) -> HttpResponse:
     before, after = sorted([_run(request, pk), _run(request, other)], key=lambda run: run.pk)
     sections = []
     for pairing in comparison.pairings(before, after):
-        results = pairing.after.results.select_related("transcript").order_by("transcript", "score")
+        results = pairing.after.results.select_related("transcript").order_by(
+            "transcript_id", "score"
+        )
         shown = (
-            results.filter(transcript__in=ids[:SHOWN_CHANGES], status=status).distinct("transcript")
+            results.filter(transcript__in=ids[:SHOWN_CHANGES], status=status).distinct(
+                "transcript_id"
+            )
             for ids, status in ((pairing.regressions, "failed"), (pairing.fixes, "passed"))
         )
         sections.append((pairing, *shown))

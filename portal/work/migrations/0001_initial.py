@@ -38,6 +38,11 @@ class Migration(migrations.Migration):
             ],
             options={
                 "indexes": [models.Index(fields=["queue", "available_at"], name="task_due")],
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("ids", [])), fields=("job",), name="one_recurring_task"
+                    )
+                ],
             },
         ),
     ]

@@ -67,7 +67,11 @@ class Command(TurnmarkCommand):
             size = local_judge.download_size(judge.model)
             self.stderr.write(f"Installing {judge.model} ({size / 1e6:,.0f} MB).")
             with tqdm(total=size, unit="B", unit_scale=True, leave=False, disable=None) as bar:
-                local_judge.install(judge.model, lambda done, total: bar.update(done - bar.n))
+
+                def advance(done: int, total: int) -> None:
+                    bar.update(done - bar.n)
+
+                local_judge.install(judge.model, advance)
         return judge
 
     def describe(self, report: Report) -> None:

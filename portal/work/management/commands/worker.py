@@ -6,7 +6,6 @@ from django.core.management.base import BaseCommand, CommandParser
 from django.utils.module_loading import import_string
 
 from portal.environment import SetupError
-from portal.work.actions import enqueue
 from portal.work.models import Queue, Task
 from portal.work.worker import Worker, announced
 
@@ -26,8 +25,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, queue: str, **options: Any) -> None:
         for job in settings.RECURRING_JOBS:
-            if not Task.objects.filter(job=job).exists():
-                enqueue(job)
+            Task.objects.get_or_create(job=job, ids=[], defaults={"queue": Queue.BULK})
         with announced(queue):
             if queue == Queue.INTERACTIVE:
                 self.warm_up()

@@ -1,0 +1,62 @@
+"""`turnmark serve` on the tests' own data folder, and Chromium to use it with."""
+
+import os
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests import chromium
+from tests.portal.embedded.installation import Installation
+
+PATIENCE_MS = 60_000
+
+
+def sharing_our_data(folder):
+    installation = Installation(folder)
+    installation.data = Path(os.environ["TURNMARK_DATA_DIR"])
+    return installation
+
+
+@pytest.fixture(scope="module")
+def site(running_services, tmp_path_factory):
+    with closing(sharing_our_data(tmp_path_factory.mktemp("site"))) as installation:
+        installation.url = installation.serve().url
+        yield installation
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop running.
+        expect.set_options(timeout=PATIENCE_MS)
+        yield playwright.chromium.launch(executable_path=chromium.executable())
+
+
+@pytest.fixture
+def visit(site, browser, database):
+    """Opens a window, signed in as a member of the cast or as nobody. Any error in the console,
+    which includes a breach of the content policy, and any request elsewhere fails the test.
+    """
+    contexts, problems = [], []
+
+    def open_window(person=None, path="/"):
+        size = {"width": 1440, "height": 900}
+        contexts.append(context := browser.new_context(base_url=site.url, viewport=size))
+        context.set_default_timeout(PATIENCE_MS)
+        if person:
+            session = person.cookies["sessionid"]
+            context.add_cookies([{"name": session.key, "value": session.value, "url": site.url}])
+        page = context.new_page()
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.on("pageerror", problems.append)
+        page.on("console", lambda line: line.type == "error" and problems.append(line.text))
+        page.on("request", lambda sent: sent.url.startswith(site.url) or problems.append(sent.url))
+        page.goto(path)
+        return page
+
+    yield open_window
+    for context in contexts:
+        context.close()
+    assert not problems, site.log()
