@@ -7,7 +7,7 @@ from portal.sample.views import sample
 
 FEATURES = (
     *("accounts", "transcripts", "datasets", "imports", "redaction"),
-    *("rubrics", "runs", "schedules", "triage"),
+    *("rubrics", "runs", "calibration", "schedules", "triage", "gates"),
 )
 project_patterns: list[URLPattern | URLResolver] = [
     path("", overview, name="overview"),

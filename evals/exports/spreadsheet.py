@@ -5,6 +5,7 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain, starmap
 from typing import Any
 
 from evals.conversation import Conversation
@@ -19,9 +20,13 @@ _FORMULA = re.compile(r"['\t\r\n]|\s*[=+\-@＝＋－＠]")
 
 
 def write(conversations: Iterable[Conversation]) -> Iterator[str]:
-    yield "\ufeff" + _lines([HEADER])  # Excel reads UTF-8 only after this mark.
-    for number, conversation in enumerate(conversations, 1):
-        yield _lines(_rows(number, conversation))
+    return write_rows(HEADER, chain.from_iterable(starmap(_rows, enumerate(conversations, 1))))
+
+
+def write_rows(header: Iterable[str], rows: Iterable[Iterable[object]]) -> Iterator[str]:
+    """Any table, with no cell that a spreadsheet would run."""
+    yield "\ufeff" + _line(header)  # Excel reads UTF-8 only after this mark.
+    yield from map(_line, rows)
 
 
 def _rows(number: int, conversation: Conversation) -> Iterator[tuple[str, ...]]:
@@ -40,8 +45,8 @@ def _json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False) if value else ""
 
 
-def _lines(rows: Iterable[Iterable[str]]) -> str:
-    lines = io.StringIO()
-    guarded = ([f"'{cell}" if _FORMULA.match(cell) else cell for cell in row] for row in rows)
-    csv.writer(lines, quoting=csv.QUOTE_ALL).writerows(guarded)
-    return lines.getvalue()
+def _line(row: Iterable[object]) -> str:
+    line, cells = io.StringIO(), ("" if cell is None else str(cell) for cell in row)
+    guarded = (f"'{cell}" if _FORMULA.match(cell) else cell for cell in cells)
+    csv.writer(line, quoting=csv.QUOTE_ALL).writerow(guarded)
+    return line.getvalue()

@@ -4,6 +4,8 @@ import asyncio
 import math
 import random
 import time
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -12,7 +14,6 @@ from evals.judge.completion import Completion
 from evals.judge.dialect import Dialect
 from evals.judge.endpoint import Endpoint
 from evals.judge.errors import TOO_LONG, JudgeError, TransientError, http_error
-from evals.judge.pacing import Pacer
 from evals.judge.question import Answer, Question, object_schema
 from evals.judge.settings import JudgeSettings
 from evals.result import Trouble, Usage
@@ -21,6 +22,8 @@ from evals.result import Trouble, Usage
 FIRST_BACKOFF = {Trouble.RATE_LIMITED: 4.0, Trouble.PROVIDER_ERROR: 0.5, Trouble.UNREACHABLE: 0.5}
 LONGEST_WAIT = 60
 PING_TIMEOUT = 30
+
+Gate = Callable[[], AbstractAsyncContextManager[object]]
 
 _PING = Question(
     name="ping",
@@ -52,14 +55,20 @@ class _Call:
 
 
 class JudgeClient:
-    """Use it as `async with JudgeClient(settings) as client`, from any number of tasks."""
+    """Use it as `async with JudgeClient(settings) as client`, from any number of tasks.
 
-    def __init__(self, settings: JudgeSettings, *, retries: int = 4) -> None:
+    Each request is made inside `gate()`, which can hold limits that several clients share.
+    """
+
+    def __init__(
+        self, settings: JudgeSettings, *, retries: int = 4, gate: Gate = nullcontext
+    ) -> None:
         self.settings = settings
+        self._gate = gate
         self._retries = retries
         self._slots = asyncio.Semaphore(settings.concurrency)
         self._dialect = Dialect(context.reply_limit(settings.context_tokens))
-        self._pacer = Pacer(settings.requests_per_minute)
+        self._paused_until = 0.0
         # After a wrong key, a spent quota or a long Retry-After, asking again would be futile.
         self._refusal: JudgeError | None = None
         self._refused_until = 0.0
@@ -104,19 +113,23 @@ class JudgeClient:
 
     async def _complete(self, question: Question, call: _Call) -> Completion:
         while True:
-            await self._wait_for_turn()
             request = call.dialect.request(self.settings.model, question)
-            response = await self._endpoint.complete(request)
-            if response.status == 200:
-                self._dialect = call.dialect
-                return Completion.read(response.body)
-            plainer = response.status in (400, 422) and call.dialect.without(response.body)
-            if not plainer:
-                raise self._heed(http_error(response.status, response.headers, response.body))
+            await self._wait_for_leave()
+            async with self._gate():
+                await self._wait_for_leave()  # The judge may have objected in the meantime.
+                response = await self._endpoint.complete(request)
+                if response.status == 200:
+                    break
+                plainer = response.status in (400, 422) and call.dialect.without(response.body)
+                if not plainer:
+                    raise self._heed(http_error(response.status, response.headers, response.body))
             call.dialect = plainer
+        self._dialect = call.dialect
+        return Completion.read(response.body)
 
-    async def _wait_for_turn(self) -> None:
-        await self._pacer.wait(unless=self._is_refused)
+    async def _wait_for_leave(self) -> None:
+        while (pause := self._paused_until - time.monotonic()) > 0 and not self._is_refused():
+            await asyncio.sleep(pause)
         if self._refusal and self._is_refused():
             raise JudgeError(self._refusal.trouble, str(self._refusal))
 
@@ -131,7 +144,7 @@ class JudgeClient:
         if wait > LONGEST_WAIT:
             self._refusal, self._refused_until = error, time.monotonic() + wait
         else:
-            self._pacer.hold(wait)
+            self._paused_until = max(self._paused_until, time.monotonic() + wait)
         return error
 
     async def _was_cut(self, prompt: str, completion: Completion) -> bool:

@@ -8,6 +8,5 @@ class JudgeSettings(Value):
     model: str
     api_key: SecretStr = SecretStr("")
     concurrency: int = Field(default=8, ge=1)
-    requests_per_minute: float | None = Field(default=None, gt=0)  # For each client.
     timeout: float = Field(default=120, gt=0)  # Seconds, for each request.
     context_tokens: int | None = Field(default=None, gt=0)  # Prompt plus reply, when known.

@@ -20,6 +20,7 @@ __all__ = [
     "DEEPEVAL_VERSION",
     "Estimate",
     "Proposal",
+    "count_humans",
     "draft_steps",
     "estimate",
     "exact_prompt",
@@ -41,7 +42,7 @@ async def score(
     score_humans: bool = False,
 ) -> Result:
     """A judge's trouble comes back as an unscored result. Exact checks need no client."""
-    conversation = _count_humans(conversation) if score_humans else conversation
+    conversation = count_humans(conversation) if score_humans else conversation
     if settled := screen(rubric, conversation):
         return settled
     if isinstance(rubric, ExactRubric):
@@ -63,7 +64,7 @@ async def score(
     return result.model_copy(update={"usage": interview.usage})
 
 
-def _count_humans(conversation: Conversation) -> Conversation:
+def count_humans(conversation: Conversation) -> Conversation:
     """The conversation with what human agents wrote taken as the assistant's own work."""
     turns = tuple(turn.model_copy(update={"human": False}) for turn in conversation.turns)
     return conversation.model_copy(update={"turns": turns})

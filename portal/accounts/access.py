@@ -49,6 +49,7 @@ def project_view(ability: Ability) -> Callable[[View], View]:
             require(request, ability)
             return view(request, **kwargs)
 
+        guarded.ability = ability  # type: ignore[attr-defined]
         return guarded
 
     return decorate

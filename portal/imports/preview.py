@@ -1,6 +1,5 @@
 """A look at an upload before it is imported. It holds raw text, and none of it is stored."""
 
-from collections import deque
 from itertools import islice
 from typing import Any
 
@@ -8,7 +7,7 @@ from evals.conversation import Conversation, RawConversation
 from evals.readers import AmbiguousError, Found, Question, Rejection, UnreadableError
 from evals.value import Value
 from portal.imports import queries
-from portal.imports.models import Import, State
+from portal.imports.models import Import
 from portal.imports.spool import SpoolGoneError
 from portal.transcripts.sanitizing import sanitize_here
 from portal.work import errands
@@ -38,8 +37,6 @@ def _answer(import_id: int) -> Any:
 def look_at(import_run: Import) -> Preview:
     try:
         _, records = queries.open_records(import_run)
-        if import_run.state == State.QUESTIONS:
-            deque(records, maxlen=0)  # They may have come up anywhere in the file.
         tried = list(islice(records, RECORDS_TRIED))
     except AmbiguousError as error:
         return Preview(questions=error.questions, table=error.preview, hint=error.hint)

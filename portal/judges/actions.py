@@ -120,6 +120,9 @@ def end_activity(*, judge: Judge, problem: str = "") -> None:
 
 
 def record_check(*, judge: Judge, check: JudgeCheck) -> None:
+    if not check.is_conclusive:  # An outage or a wrong key says nothing about the model.
+        end_activity(judge=judge, problem=check.summary)
+        return
     stored = check.model_dump(mode="json")
     Judge.objects.filter(pk=judge.pk).update(
         activity="", stored_check=stored, failed_check=not check.passed

@@ -18,7 +18,7 @@ from portal.judges.models import Judge, Source
 Answer = TypeVar("Answer")
 
 
-def settings_of(judge: Judge) -> JudgeSettings:
+def _settings_of(judge: Judge) -> JudgeSettings:
     if judge.is_retired:
         raise SetupError(f"The judge {judge} has been removed or changed. Use another.")
     return JudgeSettings(
@@ -36,22 +36,22 @@ def client_for(
     judge: Judge, loop: asyncio.Runner, *, tokens: Callable[[], int]
 ) -> Iterator[JudgeClient]:
     """A local judge runs for as long as the block does, with room for that many tokens."""
-    settings, connections = settings_of(judge), AsyncExitStack()
+    settings, connections = _settings_of(judge), AsyncExitStack()
     with ExitStack() as stack:
         if judge.source == Source.LOCAL:
             endpoint = stack.enter_context(local_judge.serving(judge.model, tokens=tokens()))
             settings = settings.model_copy(update=vars(endpoint))
         stack.callback(lambda: loop.run(_hang_up(connections)))
         gate = loop.run(connections.enter_async_context(Gate(judge)))
-        yield loop.run(connections.enter_async_context(JudgeClient(settings)))
+        yield loop.run(connections.enter_async_context(JudgeClient(settings, gate=gate.passage)))
 
 
 async def _hang_up(connections: AsyncExitStack) -> None:
     """Calls in flight end first, or they would take the closed connections for a judge's fault."""
-    calls = asyncio.all_tasks() - {asyncio.current_task()}
-    for call in calls:
-        call.cancel()
-    await asyncio.gather(*calls, return_exceptions=True)
+    while calls := asyncio.all_tasks() - {asyncio.current_task()}:
+        for call in calls:
+            call.cancel()
+        await asyncio.wait(calls, timeout=0.05)  # The Redis client can swallow a cancellation.
     await connections.aclose()
 
 

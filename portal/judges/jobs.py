@@ -1,15 +1,13 @@
-import asyncio
 import time
 
 from django.core.exceptions import ValidationError
 
-from evals.judge import ping
 from evals.scoring.judge_check import check_judge, tokens_for_check
 from portal.embedded import local_judge
 from portal.environment import SetupError
 from portal.judges import actions
-from portal.judges.connecting import consult, settings_of
-from portal.judges.models import Activity, Judge, Source
+from portal.judges.connecting import consult
+from portal.judges.models import Activity, Judge
 from portal.work.jobs import on_giving_up
 
 REPORT_SECONDS = 0.5
@@ -51,13 +49,8 @@ def check(judge_id: int) -> None:
     if not (judge := Judge.objects.filter(pk=judge_id, activity=Activity.CHECKING).first()):
         return
     try:
-        # An address that cannot be reached says nothing about the model behind it.
-        if judge.source != Source.LOCAL and (problem := asyncio.run(ping(settings_of(judge)))):
-            raise SetupError(problem)
-        actions.record_check(
-            judge=judge, check=consult(judge, check_judge, tokens=tokens_for_check())
-        )
-    except SetupError as error:
-        actions.end_activity(judge=judge, problem=str(error))
+        outcome = consult(judge, check_judge, tokens=tokens_for_check())
     except ValidationError as error:
         actions.end_activity(judge=judge, problem=" ".join(error.messages))
+    else:
+        actions.record_check(judge=judge, check=outcome)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from evals.exports.spreadsheet import _lines
+from evals.exports.spreadsheet import write_rows
 from portal.runs.models import Run
 from portal.runs.reports import Report, reports_of
 from portal.transcripts.queries import settings_of
@@ -79,8 +79,4 @@ def as_csv(run: Run) -> Iterator[str]:
         each | {"evidence": json.dumps(each["evidence"], ensure_ascii=False)}
         for each in records(run)
     )
-    yield "\ufeff" + _lines([COLUMNS])
-    for record in flat:
-        yield _lines(
-            [["" if record[column] is None else str(record[column]) for column in COLUMNS]]
-        )
+    return write_rows(COLUMNS, ([record[column] for column in COLUMNS] for record in flat))

@@ -23,6 +23,7 @@ class Purpose(models.TextChoices):
     SAMPLE = "sample"  # Of new transcripts, on a schedule.
     EXAMPLES = "examples"
     RERUN = "rerun"
+    CALIBRATION = "calibration"
 
 
 # Runs on real traffic. Only these are listed, and only these feed the triage queue.

@@ -27,8 +27,8 @@ class Scorer:
         self.run, self.loop, self.client = run, loop, client
         self.problem = ""  # Why the run cannot go on.
         concurrency = client.settings.concurrency if client else 1
-        # A few cases have their prompts ready for the next free slot; the rest wait unprepared.
-        self._preparing = asyncio.Semaphore(concurrency + concurrency // 4 + 1)
+        # As many again have their prompts ready for a free slot. The rest wait unprepared.
+        self._preparing = asyncio.Semaphore(2 * concurrency)
         self._window = 200 + 4 * concurrency
         self._committed = run.cost or Decimal(0)  # Spent, or set aside for calls in flight.
 

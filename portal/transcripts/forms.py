@@ -94,6 +94,6 @@ class SettingsForm(FieldsForm):
         if not days or days == self.settings.retention_days or self.cleaned_data["confirmed"]:
             return
         if expired := queries.older_than(self.project, days).count():
-            label = f"Yes, delete {counted(expired, 'transcript')} for good"
-            self.fields["confirmed"] = forms.BooleanField(label=label)
+            self["confirmed"].label = f"Yes, delete {counted(expired, 'transcript')} for good"
+            self.fields["confirmed"].widget = forms.CheckboxInput()
             self.add_error("retention_days", "Some transcripts are older than that. Confirm below.")

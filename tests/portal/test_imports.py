@@ -17,6 +17,7 @@ from portal.imports.batching import in_batches
 from portal.imports.models import Batch, Chunk, Import, Upload
 from portal.imports.storing import undo_import
 from portal.transcripts.actions import delete_transcripts
+from portal.transcripts.models import Transcript
 from tests.support.cast import BAD, GOOD, as_lines, begin_import, chat, ingest, text_of
 from tests.support.services import settle
 
@@ -50,7 +51,7 @@ def test_uploaded_files_and_pasted_text_are_sanitized_into_the_dataset(cast, pro
         "I'm <PERSON_1>. Bring order <ORDER_1> on Friday after 4 PM.",
         "Done, <PERSON_1>.",
     ]
-    assert not (Upload.objects.exists() or Chunk.objects.exists() or Batch.objects.exists())
+    assert not any(model.objects.exists() for model in (Upload, Chunk, Batch))
 
 
 def test_an_upload_without_the_csrf_token_is_refused_and_erased(cast):
@@ -196,7 +197,7 @@ def test_a_preview_shows_before_and_after_to_its_uploader_alone_and_stores_nothi
     assert "no-store" in page["Cache-Control"]
     assert cast.admin.open("preview_import", pk).status_code == 403
     cast.qa.submit("cancel_import", pk)
-    assert not (project.transcripts.exists() or Import.objects.exists() or Chunk.objects.exists())
+    assert not any(model.objects.exists() for model in (Transcript, Import, Chunk))
 
 
 def test_unknown_speakers_are_asked_about_and_never_guessed(cast, project, warm_worker):
@@ -243,7 +244,7 @@ def test_cancelling_keeps_what_is_stored_and_erases_what_waits(cast, project):
     settle()
 
     assert project.transcripts.count() == project.imports.get().imported == 100
-    assert not (Batch.objects.exists() or Chunk.objects.exists())
+    assert not any(model.objects.exists() for model in (Batch, Chunk))
 
 
 def test_a_revision_that_a_run_depends_on_does_not_grow(project):

@@ -180,7 +180,8 @@ def test_where_two_edits_clash_both_wordings_are_shown(cast, rubric):
 
     merged = cast.developer.submit("edit_rubric", "delivery", **typed(stale, criteria="My words."))
 
-    assert "Theirs: Their words." in text_of(merged)
+    assert "You both changed “What a pass looks like”" in text_of(merged)
+    assert [theirs for _, theirs in merged.context["conflict"]["clashes"]] == ["Their words."]
     assert typed(merged)["criteria"] == "My words."
 
 

@@ -37,13 +37,13 @@ class Person(Client):
         self.force_login(user)
 
     def url(self, name, *args, **query):
-        return reverse(name, args=[self.project.slug, *args], query=query, fragment=None)
+        return reverse(name, args=[self.project.slug, *args], query=query)
 
     def open(self, name, *args, **query):
-        return self.get(self.url(name, *args), query, follow=True)
+        return self.get(self.url(name, *args, **query), follow=True)
 
     def submit(self, page, *args, query=None, **data):
-        return self.post(self.url(page, *args), data, query_params=query, follow=True)
+        return self.post(self.url(page, *args, **query or {}), data, follow=True)
 
 
 def text_of(response):

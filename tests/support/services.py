@@ -17,7 +17,7 @@ from portal.work.waiting import work_once
 from portal.work.worker import announced
 from tests.fake_judge import FakeJudge
 
-PATIENCE = 60
+PATIENCE = 30
 
 
 @pytest.fixture(scope="session")

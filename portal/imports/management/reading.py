@@ -28,7 +28,7 @@ def add_file_arguments(parser: CommandParser) -> None:
         type=_pair,
         default=[],
         metavar="NAME=ROLE",
-        help="who a speaker is: user, assistant, human, system, tool or skip",
+        help="who a speaker is: user, assistant, human, system, tool, skip, or text for no speaker",
     )
     order = parser.add_mutually_exclusive_group()
     order.add_argument("--day-first", action="store_true", default=None, help="01/02 is 1 February")

@@ -10,8 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from evals.rubric import MetricRubric
-from evals.scoring import _count_humans as count_humans
-from evals.scoring import exact_prompt
+from evals.scoring import count_humans, exact_prompt
 from evals.scoring.wording import vague_wording
 from portal.accounts.access import Ability, ProjectRequest, project_view
 from portal.accounts.queries import roles_of

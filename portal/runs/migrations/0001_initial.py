@@ -34,6 +34,7 @@ class Migration(migrations.Migration):
                             ("sample", "Sample"),
                             ("examples", "Examples"),
                             ("rerun", "Rerun"),
+                            ("calibration", "Calibration"),
                         ]
                     ),
                 ),

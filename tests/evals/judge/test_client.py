@@ -5,7 +5,7 @@ from email.utils import formatdate
 
 import pytest
 
-from evals.judge import JudgeError, JudgeSettings, Question, object_schema, ping
+from evals.judge import JudgeClient, JudgeError, JudgeSettings, Question, object_schema, ping
 from evals.judge.errors import http_error
 from evals.result import Trouble
 from tests.evals.scoring.cases import with_client
@@ -41,19 +41,17 @@ def test_no_more_requests_than_the_concurrency_are_in_flight():
     assert judge.most_at_once == 3
 
 
-def test_requests_are_spaced_to_the_limit_for_a_minute():
-    times, start = [], time.monotonic()
-    with FakeJudge(timed(times, in_turn(status(500), raw(OK)))) as judge:
-        ask(judge, 4, requests_per_minute=1200)
-    assert len(times) == 5
-    assert all(at - start >= count * 0.05 for count, at in enumerate(times))
-
-
 def test_retry_after_holds_back_every_call_and_not_only_the_one_that_got_it():
-    times = []
+    times, one_at_a_time = [], asyncio.Lock()
     replies = in_turn(status(429, headers={"Retry-After": "0.3"}), raw(OK))
+
+    async def ask_twice(url):
+        settings = JudgeSettings(url=url, model="m")
+        async with JudgeClient(settings, gate=lambda: one_at_a_time) as client:
+            return await asyncio.gather(client.ask(QUESTION), client.ask(QUESTION))
+
     with FakeJudge(timed(times, replies)) as judge:
-        answers = ask(judge, 2, concurrency=2, requests_per_minute=300)
+        answers = asyncio.run(ask_twice(judge.url))
     assert sorted(answer.usage.retries for answer in answers) == [0, 1]
     assert times[1] - times[0] >= 0.3
 
@@ -101,7 +99,7 @@ DAILY = {"violations": [{"quotaId": "GenerateRequestsPerDayPerProjectPerModel-Fr
 )
 def test_a_refusal_that_will_not_pass_ends_the_waiting_calls_unsent(reply, trouble, words):
     with FakeJudge(in_turn(reply)) as judge:
-        errors = ask(judge, 20, concurrency=1, requests_per_minute=1)
+        errors = ask(judge, 20, concurrency=1)
     assert {error.trouble for error in errors} == {trouble}
     assert all(words in str(error) for error in errors)
     assert len(judge.requests) == 1
