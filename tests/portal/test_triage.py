@@ -1,6 +1,7 @@
 import pytest
 
 from portal.rubrics.actions.versions import revise_rubric
+from portal.triage.queries import decided_verdicts
 from tests.fake_judge import in_turn, raw, verdict
 from tests.support.cast import BAD, chat, delivery_rubric, ingest, run_of, text_of
 from tests.support.services import settle
@@ -109,3 +110,15 @@ def test_a_rerun_keeps_every_attempt_and_says_whether_they_agree(
     assert said in text_of(page)
     assert len(page.context["attempts"].results) == 4
     assert page.context["result"] == result
+
+
+@pytest.mark.parametrize(
+    ("cause", "expected"), [("tool", ["fail"]), ("rubric", ["pass"]), ("fixture", [])]
+)
+def test_a_decision_says_what_the_verdict_should_be(cast, rubric, fake, judge, cause, expected):
+    judged(rubric, fake, judge, verdict(3))
+    assert decided_verdicts(rubric) == {}
+
+    cast.qa.submit("decide_failure", rubric.failures.get().pk, cause=cause)
+
+    assert list(decided_verdicts(rubric).values()) == expected
