@@ -147,7 +147,6 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
-        "deepeval": {"level": "ERROR"},  # It warns that it may write no files, which we intend.
         "django.request": {"level": "ERROR"},
     },
 }

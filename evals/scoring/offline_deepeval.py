@@ -15,7 +15,8 @@ os.environ.update(
     DEEPEVAL_FILE_SYSTEM="READ_ONLY",
 )
 # It warns of being read-only, in the log and on standard output, where commands print their data.
-logging.getLogger("deepeval").setLevel(logging.ERROR)
+for _name in ("deepeval.prompt.prompt", "deepeval.test_run.cache"):
+    logging.getLogger(_name).setLevel(logging.ERROR)
 with redirect_stdout(io.StringIO()):
     from deepeval.metrics import (
         AnswerRelevancyMetric,
