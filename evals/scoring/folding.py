@@ -6,13 +6,16 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import accumulate
 
-# Regex classes. Chinese, Thai and their like put no space between words, and Korean and
-# Japanese attach particles, so a word of theirs can begin or end anywhere.
+# Patterns for one character. They are for `re`, since an exported suite has no other engine.
+# Chinese, Thai and their like put no space between words, and Korean and Japanese attach
+# particles, so a word of theirs can begin or end anywhere.
 UNSPACED = (
-    r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Hangul}"
-    r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
+    r"[\u0e00-\u109f\u1780-\u17ff\ua9e0-\ua9ff\uaa60-\uaa7f"  # Thai, Lao, Tibetan, Myanmar, Khmer
+    r"\u1100-\u11ff\ua960-\ua97f\uac00-\ud7ff"  # Hangul
+    r"\u3005-\u9fff\uf900-\ufaff\uff66-\uffdc\U0001aff0-\U0001b16f\U00020000-\U0003ffff]"  # CJK
 )
-WORD = rf"[[\p{{L}}\p{{N}}\p{{M}}]--{UNSPACED}]"
+MARK = f"[{''.join(c for c in map(chr, range(0x1F000)) if unicodedata.category(c)[0] == 'M')}]"
+WORD = rf"(?:(?!{UNSPACED})(?:[^\W_]|{MARK}))"
 
 _PLAIN = (
     dict.fromkeys("‘’‚‛ʼʻ′`´＇", "'")

@@ -5,8 +5,6 @@ import re
 from functools import cached_property, lru_cache
 from itertools import accumulate
 
-import regex
-
 from evals.scoring.folding import WORD, Offsets, fold
 
 Span = tuple[int, int]
@@ -19,7 +17,7 @@ _PIECE = re.compile(rf"{_ESCAPE.pattern}|.", re.I | re.DOTALL)
 _IGNORED = str.maketrans("", "", " '\"\\*")
 _ELLIPSIS = re.compile(r"[\[(]?\.{3,}[\])]?")
 _PUNCTUATION = ".,;:!?。、"
-_INSIDE_A_WORD = regex.compile(rf"(?V1)(?<={WORD}){WORD}|(?<=\d)[.,]\d|(?<=\d[.,])\d|(?<=n)['’]t\b")
+_INSIDE_A_WORD = re.compile(rf"(?<={WORD}){WORD}|(?<=\d)[.,]\d|(?<=\d[.,])\d|(?<=n)['’]t\b")
 _MAX_TRIES = 100
 
 
