@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from portal.gates import views
+
+urlpatterns = [path("suite/", views.export_suite, name="export_suite")]

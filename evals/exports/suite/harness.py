@@ -1,0 +1,129 @@
+"""Scores each case for its test. Whatever is not a verdict is an error here, never a failure."""
+
+import asyncio
+import json
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import AsyncExitStack
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, NoReturn
+
+import pytest
+from pydantic import SecretStr
+
+from evals.conversation import Conversation
+from evals.gating import HELD, Outcome, exit_status
+from evals.judge import JudgeClient, JudgeSettings
+from evals.result import Result, Trouble
+from evals.scoring import score
+
+TIMEOUT = 120  # Seconds, for each request to the judge.
+HERE = Path(__file__).parent
+BAD_SETUP = pytest.StashKey[bool]()
+OUTCOMES: dict[str, Outcome] = {}
+
+
+def judge_settings(session: pytest.Session) -> JudgeSettings:
+    url, model, key, concurrency = (
+        os.environ.get(f"TURNMARK_JUDGE_{name}", "").strip()
+        for name in ("URL", "MODEL", "API_KEY", "CONCURRENCY")
+    )
+    if not (url and model):
+        refuse(
+            session,
+            "This suite needs a judge. Set TURNMARK_JUDGE_URL (ending in /v1), "
+            "TURNMARK_JUDGE_MODEL and, if the judge takes a key, TURNMARK_JUDGE_API_KEY.",
+        )
+    concurrency = concurrency or "8"
+    if not (concurrency.isdecimal() and int(concurrency)):
+        refuse(session, "TURNMARK_JUDGE_CONCURRENCY must be a whole number, at least 1.")
+    if f"deepeval=={version('deepeval')}" not in (HERE / "requirements.txt").read_text().split():
+        refuse(session, "Scores drift between DeepEval releases. Install requirements.txt.")
+    return JudgeSettings(
+        url=url, model=model, api_key=SecretStr(key), concurrency=int(concurrency), timeout=TIMEOUT
+    )
+
+
+def refuse(session: pytest.Session, problem: str) -> NoReturn:
+    """Every other case would end the same way, so the session stops."""
+    session.stash[BAD_SETUP], session.shouldfail = True, "the suite is not set up"
+    pytest.fail(problem, pytrace=False)
+
+
+class Scorer:
+    """Keeps the judge busy with the coming tests while pytest waits for the present one."""
+
+    def __init__(self, loop: asyncio.Runner, client: JudgeClient | None) -> None:
+        self._loop, self._client = loop, client
+        self._conversations = json.loads((HERE / "conversations.json").read_bytes())
+        self._preparing = asyncio.Semaphore(2 * client.settings.concurrency if client else 1)
+        self._started: dict[str, asyncio.Task[Result]] = {}
+
+    def start(self, test: Any) -> None:
+        self._started[test.nodeid] = self._loop.get_loop().create_task(self._score(test))
+
+    def result(self, test: Any) -> Result:
+        if test.nodeid not in self._started:
+            self.start(test)
+        return self._loop.get_loop().run_until_complete(self._started.pop(test.nodeid))
+
+    async def stop(self) -> None:
+        for task in self._started.values():
+            task.cancel()
+        await asyncio.gather(*self._started.values(), return_exceptions=True)
+
+    async def _score(self, test: Any) -> Result:
+        if not (stored := self._conversations.get(str(test.callspec.params["case"].transcript))):
+            return HELD
+        async with self._preparing:
+            conversation = Conversation.model_validate(stored)
+            rubric, humans = test.module.RUBRIC, test.module.SCORE_HUMAN_AGENTS
+            return await score(rubric, conversation, self._client, score_humans=humans)
+
+
+@pytest.fixture(scope="session")
+def scorer(request: pytest.FixtureRequest) -> Iterator[Scorer]:
+    chosen: list[Any] = request.session.items
+    tests = [test for test in chosen if test.path.parent == HERE and "scorer" in test.fixturenames]
+    with asyncio.Runner() as loop:
+        connections, client = AsyncExitStack(), None
+        if any(test.module.RUBRIC.needs_judge for test in tests):
+            client = JudgeClient(judge_settings(request.session))
+            loop.run(connections.enter_async_context(client))
+        scorer = Scorer(loop, client)
+        # Under pytest-xdist each process collects every test, and cannot tell which it will run.
+        for test in [] if hasattr(request.config, "workerinput") else tests:
+            scorer.start(test)
+        yield scorer
+        loop.run(scorer.stop())
+        loop.run(connections.aclose())
+
+
+@pytest.fixture
+def result(request: pytest.FixtureRequest, case: Any, scorer: Scorer) -> Result:
+    result = scorer.result(request.node)
+    if result.trouble == Trouble.ACCESS_DENIED:
+        refuse(request.session, f"{result.reason} See the TURNMARK_JUDGE_* variables.")
+    request.node.user_properties.append(("outcome", case.outcome(result).value))
+    if result.trouble:
+        pytest.fail(case.account(result), pytrace=False)
+    return result
+
+
+def pytest_runtest_logreport(report: pytest.TestReport) -> None:
+    if outcome := dict(report.user_properties).get("outcome"):
+        OUTCOMES[report.nodeid] = Outcome(str(outcome))
+    elif report.failed:
+        OUTCOMES[report.nodeid] = Outcome.BROKEN
+
+
+def pytest_sessionfinish(session: pytest.Session) -> None:
+    """The exit statuses of `turnmark evaluate --gate`."""
+    if session.stash.get(BAD_SETUP, False):
+        session.exitstatus = 2
+    elif OUTCOMES and session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
+        session.exitstatus = exit_status(OUTCOMES.values()) or session.exitstatus
+        if set(OUTCOMES.values()) == {Outcome.NOT_APPLICABLE}:
+            print("\nNothing was scored: no rubric applies to these cases.", file=sys.stderr)

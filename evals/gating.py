@@ -1,0 +1,74 @@
+"""Whether results let a build through. `evaluate` and the exported suite both decide by this."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal
+
+from evals.result import Result, Status, Trouble
+
+Expected = Literal["passed", "failed", "not_applicable"]
+
+HELD = Result(
+    status=Status.UNSCORED,
+    trouble=Trouble.HELD,
+    reason="This transcript is held until someone reviews its redaction, so nothing scored it.",
+)
+
+
+class Outcome(StrEnum):
+    """From worst to least telling."""
+
+    BROKEN = "broken"
+    UNSCORED = "unscored"
+    REPORTED = "reported"  # An unstable case missed its verdict.
+    MET = "met"
+    NOT_APPLICABLE = "not_applicable"
+
+    @property
+    def rank(self) -> int:
+        return list(Outcome).index(self)
+
+
+@dataclass(frozen=True)
+class Case:
+    transcript: int  # Its number in the portal.
+    name: str
+    expect: Expected | None = None  # With no verdict on record, it must not fail.
+    source: str = ""  # Whose verdict that is.
+    unstable: bool = False
+
+    def __str__(self) -> str:
+        return self.name
+
+    def outcome(self, result: Result) -> Outcome:
+        if result.status == Status.UNSCORED:
+            return Outcome.UNSCORED
+        if result.status == (self.expect or Status.PASSED):
+            return Outcome.MET
+        if result.status == Status.NOT_APPLICABLE and not self.expect:
+            return Outcome.NOT_APPLICABLE
+        return Outcome.REPORTED if self.unstable else Outcome.BROKEN
+
+    def account(self, result: Result) -> str:
+        """What happened and why, on one line that is safe to print."""
+        happened = result.status.replace("_", " ")
+        if result.trouble:
+            happened += f" ({result.trouble.replace('_', ' ')})"
+        elif result.score is not None:
+            happened += f" at {result.score:.2f}"
+        if self.expect and not result.trouble:
+            happened = f"expected {self.expect.replace('_', ' ')} ({self.source}), got {happened}"
+        if self.unstable and not result.trouble:
+            happened = f"unstable, so only reported: {happened}"
+        return one_line(f"{happened[0].upper()}{happened[1:]}. {result.reason}")
+
+
+def one_line(text: str) -> str:
+    return "".join(filter(str.isprintable, " ".join(text.split())))
+
+
+def exit_status(outcomes: Iterable[Outcome]) -> int:
+    """1 for a quality failure, else 3 if something is unscored, else 2 if nothing was scored."""
+    worst = min(set(outcomes), key=lambda outcome: outcome.rank, default=Outcome.NOT_APPLICABLE)
+    return {Outcome.BROKEN: 1, Outcome.UNSCORED: 3, Outcome.NOT_APPLICABLE: 2}.get(worst, 0)

@@ -1,0 +1,69 @@
+from collections.abc import Iterator, Sequence
+
+from django.core.exceptions import ValidationError
+
+from evals.exports.suite import Suite, SuiteRubric
+from evals.gating import Case
+from portal.accounts.models import Project
+from portal.calibration.queries import calibration_standing
+from portal.datasets.models import Dataset
+from portal.datasets.queries import inherited_fields, members
+from portal.gates.expectations import Expectations
+from portal.judges.models import Judge
+from portal.rubrics.models import Version
+from portal.rubrics.queries import version_in_force, version_named
+from portal.transcripts.queries import settings_of
+from portal.ui.templatetags.ui import counted
+
+CALIBRATION = {
+    "missing": "Its calibration is missing: nothing shows that its verdicts agree with people's.",
+    "stale": "Its calibration is stale: something has changed since. Calibrate it again.",
+}
+
+
+def gating_version(project: Project, name: str) -> Version:
+    """A bare slug is the version in force, so that someone's new draft breaks no build."""
+    version = version_named(project, name)
+    return version if "@" in name else version_in_force(version.rubric)
+
+
+def cautions(version: Version, judge: Judge | None, cases: Sequence[Case]) -> Iterator[str]:
+    """What to know before trusting a gate on these cases."""
+    if not version.is_approved:
+        yield "It is not approved."
+    elif not (latest := version.rubric.latest).is_approved:
+        yield f"Version {latest.number} is newer, but not approved."
+    standing = calibration_standing(version, judge) if version.definition.needs_judge else ""
+    if standing in CALIBRATION:
+        yield CALIBRATION[standing]
+    if unknown := sum(not case.expect for case in cases):
+        yield f"With no verdict on record, {counted(unknown, 'case')} must simply not fail."
+    if all(case.unstable for case in cases):
+        yield "Every case is unstable, so none can fail the gate."
+
+
+def suite_of(dataset: Dataset, versions: Sequence[Version]) -> Suite:
+    project, transcripts = dataset.project, members(dataset, dataset.revision)
+    settings, inherited = settings_of(project), inherited_fields(project, dataset)
+    released = transcripts.exclude(settings.held).defer("search_text", "trail").order_by("pk")
+    if not released.exists():
+        cause = "is held for a redaction review" if transcripts.exists() else "is empty"
+        raise ValidationError(f"There is nothing to export: {dataset} {cause}.")
+    return Suite(
+        subject=f"{dataset}, revision {dataset.revision}",
+        rubrics=[_part(Expectations(each, transcripts)) for each in dict.fromkeys(versions)],
+        conversations=((each.pk, each.inheriting(inherited)) for each in released.iterator(200)),
+        score_humans=settings.score_humans,
+    )
+
+
+def _part(expectations: Expectations) -> SuiteRubric:
+    version = expectations.version
+    if version.rubric.is_retired:
+        raise ValidationError(f"{version.rubric} is retired. Bring it back to export it.")
+    if version.lacks_steps:
+        raise ValidationError(f"{version} has no steps yet. Run it once, which drafts them.")
+    cases, judge = expectations.cases(), expectations.judge
+    title = f"{version}, last judged by {judge.model}" if judge else str(version)
+    notes = list(cautions(version, judge, cases))
+    return SuiteRubric(version.rubric.slug, title, version.definition, cases, notes)
