@@ -237,7 +237,7 @@ def _own_answer(question, prompt, given):
         turn = re.search(r"rewrite only these turns: .*?(\d+)\.", prompt)[1]
         edit = {"turn": int(turn), "content": f"This reply fails step {step}."}
         return {"note": f"Fails step {step}.", "edits": [edit]}
-    if "<transcript>" in prompt:
+    if "<transcript>" in prompt or '"score"' in prompt:
         return given
     return {"steps": STEPS} if '"steps"' in prompt else {"ok": True}
 

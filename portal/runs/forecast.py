@@ -59,10 +59,14 @@ def forecast(
         is_sampled=scale > 1,
         results=size * len(versions) * repeats,
         calls=calls,
-        prompt_tokens=read,
-        completion_tokens=written,
+        prompt_tokens=_roughly(read),
+        completion_tokens=_roughly(written),
         cost=Judge.price(read, written, *prices),
         missing=[
             (version, name, round(count * scale)) for (version, name), count in missing.items()
         ],
     )
+
+
+def _roughly(count: int) -> int:
+    return round(count, 2 - len(str(count)))

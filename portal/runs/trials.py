@@ -107,7 +107,7 @@ class Trial:
         if self.wrong:
             example = self.wrong[0].example
             kind = "counterexample" if example.expect == Expectation.FAIL else "passing example"
-            return f"It gets the {kind} “{example}” wrong."
+            return f"It gets a {kind} wrong: {example}"
         if self.having("unscored"):
             return "An example was left unscored. Try them again."
         untried = [

@@ -16,6 +16,7 @@ from portal.transcripts.search import Search, searched_texts
 Span = tuple[int, int]
 
 ALWAYS_WHOLE = 12  # A conversation of up to this many turns is never folded.
+FEWEST_SHOWN = 9
 SHORTEST_FOLD = 3
 SNIPPET_BEFORE, SNIPPET_AFTER = 50, 150
 
@@ -88,9 +89,20 @@ def lay_out(turns: Sequence[Turn], evidence: Iterable[Evidence], *, unfold: bool
     shown = [_show(index, turn, marks.get(index, []), unfold) for index, turn in enumerate(turns)]
     if unfold or not marks or len(turns) <= ALWAYS_WHOLE:
         return [Stretch(shown, is_folded=False)]
-    near = {index + 1 + step for index in marks for step in (-2, -1, 0, 1)}
+    near = _around(marks, len(turns))
     runs = [(far, list(run)) for far, run in groupby(shown, lambda turn: turn.number not in near)]
     return [Stretch(run, is_folded=far and len(run) >= SHORTEST_FOLD) for far, run in runs]
+
+
+def _around(marks: Collection[int], count: int) -> set[int]:
+    """The numbers of the turns to show. More of what led up to a mark than of what followed."""
+    near: set[int] = set()
+    reach = 0
+    while len(near) < FEWEST_SHOWN:
+        reach += 1
+        around = (range(index - 2 * reach, index + reach + 1) for index in marks)
+        near = {index + 1 for each in around for index in each if 0 <= index < count}
+    return near
 
 
 def _show(index: int, turn: Turn, marks: list[Evidence], unfold: bool) -> ShownTurn:

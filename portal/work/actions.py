@@ -8,7 +8,7 @@ from django.db.models.functions import Now
 from portal.work import delivery
 from portal.work.models import Queue, Task
 
-LEASE = timedelta(seconds=20)
+LEASE = timedelta(seconds=12)
 
 
 def enqueue(job: str, *ids: int, queue: str = Queue.BULK, aside: bool = False) -> None:

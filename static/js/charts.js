@@ -33,9 +33,9 @@ async function draw(canvas) {
       clip: false,
       layout: { padding: 6 },
       datasets: { bar: { maxBarThickness: 32, borderRadius: 3 }, line: { borderWidth: 2, pointRadius: 4 } },
-      plugins: { legend: { display: series.length > 1, position: "bottom", labels: { usePointStyle: true } } },
+      plugins: { legend: { display: series.length > 1, position: "bottom", labels: { usePointStyle: !isBar, boxWidth: 8, boxHeight: 8 } } },
       scales: {
-        x: { stacked: isBar, grid: { display: false }, title: { display: true, text: axis } },
+        x: { stacked: isBar, grid: { display: false }, ticks: { maxRotation: 0 }, title: { display: true, text: axis } },
         y: isBar ? { stacked: true, ticks: { precision: 0 } } : percent,
       },
     },

@@ -99,7 +99,7 @@ def test_long_stretches_with_nothing_marked_are_folded():
 
     stretches = lay_out(turns, [Evidence(turn=10)], unfold=False)
 
-    assert [(len(s.turns), s.is_folded) for s in stretches] == [(8, True), (4, False), (8, True)]
+    assert [(len(s.turns), s.is_folded) for s in stretches] == [(4, True), (10, False), (6, True)]
 
 
 @pytest.mark.parametrize("page", ["transcripts", "imports", "datasets"])

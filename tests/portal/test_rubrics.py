@@ -268,7 +268,8 @@ def test_one_person_with_every_role_fills_one_place(cast, project, rubric, judge
 
 
 @pytest.mark.parametrize(
-    ("reply", "obstacle"), [(verdict(9), "gets the counterexample"), (raw("junk"), "left unscored")]
+    ("reply", "obstacle"),
+    [(verdict(9), "gets a counterexample wrong"), (raw("junk"), "left unscored")],
 )
 def test_examples_block_approval_until_they_get_their_verdicts(
     cast, rubric, fake, judge, reply, obstacle

@@ -85,7 +85,7 @@ def test_the_form_says_beforehand_what_it_will_cost_and_which_fields_are_missing
 
     forecast = page.context["forecast"]
     assert (forecast.results, forecast.calls) == (12, 6)
-    assert forecast.cost == Decimal(forecast.prompt_tokens) / 1000
+    assert float(forecast.cost) == pytest.approx(forecast.prompt_tokens / 1000, rel=0.05)
     assert "Role needs chatbot_role. It is missing from 3 transcripts" in text_of(page)
 
 

@@ -4,13 +4,14 @@ import os
 from contextlib import closing
 from pathlib import Path
 
+import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests import chromium
-from tests.portal.embedded.installation import Installation
+from tests.portal.embedded.installation import Installation, eventually
 
-PATIENCE_MS = 60_000
+PATIENCE_MS = 40_000
 
 
 def sharing_our_data(folder):
@@ -60,3 +61,18 @@ def visit(site, browser, database):
     for context in contexts:
         context.close()
     assert not problems, site.log()
+
+
+def signed_in(site, person):
+    """An HTTP client with this member's session, for what a browser cannot show."""
+    client = httpx.Client(base_url=site.url, follow_redirects=True, timeout=60)
+    client.cookies["sessionid"] = person.cookies["sessionid"].value
+    client.get("/")
+    client.headers["X-CSRFToken"] = client.cookies["csrftoken"]
+    return client
+
+
+def ended(work):
+    """Wait for an import or a run, which the site's own workers do."""
+    eventually(lambda: work.refresh_from_db() or not work.progress, seconds=60)
+    return work

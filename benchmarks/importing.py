@@ -1,0 +1,70 @@
+"""An import through Chromium, beside the sanitizer alone on the same conversations.
+
+Usage: python -m benchmarks.importing FILE
+"""
+
+import argparse
+import multiprocessing
+import time
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from benchmarks.harness import Site, serving
+from evals.conversation import RawConversation
+from evals.readers import Found, read
+from evals.sanitizer.policy import Policy
+from portal.imports.batching import BATCH_RECORDS
+from portal.transcripts.sanitizing import load_sanitizer
+from tests import chromium
+
+
+def sanitize(raws: list[RawConversation]) -> None:
+    load_sanitizer().sanitize(raws, Policy())
+
+
+def sanitizer_alone(raws: list[RawConversation], processes: int) -> float:
+    """With the model loaded and the file read beforehand, and nothing stored."""
+    batches = [raws[start : start + BATCH_RECORDS] for start in range(0, len(raws), BATCH_RECORDS)]
+    load_sanitizer()
+    with multiprocessing.get_context("fork").Pool(processes) as pool:
+        started = time.perf_counter()
+        pool.map(sanitize, batches, chunksize=1)
+        return time.perf_counter() - started
+
+
+def import_in_browser(site: Site, file: Path) -> float:
+    """From pressing Import until the page says that it is done."""
+    site.post("/", name="bench")
+    url = str(site.client.base_url)
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium.executable()).new_page()
+        cookies = site.client.cookies.items()
+        page.context.add_cookies([{"name": n, "value": v, "url": url} for n, v in cookies])
+        page.goto(f"{url}/p/bench/imports/new/")
+        page.set_input_files("[name=files]", file)
+        site.wait_until_idle()
+        started = time.perf_counter()
+        page.get_by_role("button", name="Import").click()
+        page.wait_for_selector("h1 .done", timeout=0)
+        return time.perf_counter() - started
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", type=Path)
+    file = parser.parse_args().file
+    with file.open("rb") as stream:
+        raws = [each.conversation for each in read([stream]) if isinstance(each, Found)]
+    turns = sum(len(raw.turns) for raw in raws)
+    with serving() as site:
+        workers = len(site.bulk_workers())
+        seconds = {"Import, just after starting": import_in_browser(site, file)}
+    seconds[f"Sanitizer alone, {workers} processes"] = sanitizer_alone(raws, workers)
+    print(f"{len(raws):,} conversations, {turns:,} turns, {workers} workers")
+    for name, took in seconds.items():
+        print(f"{name:32} {took:6.1f} s {turns / took:8,.0f} turns/s")
+
+
+if __name__ == "__main__":
+    main()
