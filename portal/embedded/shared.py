@@ -130,6 +130,7 @@ def _start_keeper(service: Service, folder: Path, address: Path, first_user: soc
         with (folder / "log").open("w") as log:
             keeper = subprocess.Popen(
                 process.python("portal.embedded.keeper", *arguments),
+                cwd=folder,
                 env=process.python_environment(),
                 stdin=subprocess.DEVNULL,
                 stdout=log,

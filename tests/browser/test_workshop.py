@@ -4,6 +4,7 @@ from portal.rubrics.actions.files import import_rubrics, parse_rubrics
 from portal.sample.actions import DATA
 from portal.transcripts.sanitizing import sanitize_here
 from tests.fake_judge import by_rules
+from tests.support.site import press
 
 WORKSHOP = "/p/shop/rubrics/delivery-change-confirmation/"
 SEEN_AT_ONCE = {"Friday, and the driver": "Drops the time.", '4 PM."': "Loses the access note."}
@@ -38,7 +39,7 @@ def test_three_members_take_the_delivery_rubric_from_draft_to_approved(
 
     # Two edit at once.
     for page in (qa, developer):
-        page.keyboard.press("e")
+        press(page, "e")
     edit(qa, "Pass mark", lambda _: "0.75")
     edit(developer, "What a pass looks like", lambda text: f"{text} It says that it is done.")
     button(qa, "Save as a new version").click()
@@ -49,9 +50,10 @@ def test_three_members_take_the_delivery_rubric_from_draft_to_approved(
     button(developer, "Save as a new version").click()
     expect(developer.get_by_text("The criteria changed, but the steps did not.")).to_be_visible()
     button(developer, "Ask for review").click()
+    expect(developer.get_by_role("heading", level=1)).to_contain_text("In review")
 
     # All three approve, and a counterexample blocks it.
-    developer.keyboard.press("t")
+    press(developer, "t")
     expect(developer.get_by_text("It gets 1 of 4 wrong.")).to_be_visible()
     for page in (qa, owner, developer):
         approve(page)
@@ -75,7 +77,7 @@ def test_three_members_take_the_delivery_rubric_from_draft_to_approved(
 
     # The new version needs its own try and its own approvals.
     expect(qa.locator("#approval .met")).to_have_count(0)
-    qa.keyboard.press("t")
+    press(qa, "t")
     expect(qa.get_by_text("Since version 3: 1 now right, 0 now wrong.")).to_be_visible()
     for page in (qa, owner, developer):
         approve(page)

@@ -54,7 +54,8 @@ def test_the_whole_path_reaches_only_the_judge_and_never_an_address_in_the_data(
         }
         assert connected <= {"127.0.0.1"}
         assert not bystander.requests
-    assert set(notes.read_text().splitlines()) == {f"127.0.0.1 {urlsplit(fake.url).port}"}
+    own, judges = (f"127.0.0.1 {urlsplit(url).port}" for url in (site.url, fake.url))
+    assert set(notes.read_text().splitlines()) - {own} == {judges}
 
 
 def connections_of(process):

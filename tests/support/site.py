@@ -63,6 +63,12 @@ def visit(site, browser, database):
     assert not problems, site.log()
 
 
+def press(page, key):
+    """Press a key once the page's scripts listen for it."""
+    page.wait_for_load_state()
+    page.keyboard.press(key)
+
+
 def signed_in(site, person):
     """An HTTP client with this member's session, for what a browser cannot show."""
     client = httpx.Client(base_url=site.url, follow_redirects=True, timeout=60)

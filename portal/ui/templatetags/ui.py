@@ -57,11 +57,6 @@ def money(amount: Decimal) -> str:
 
 
 @register.filter
-def spoken(name: str) -> str:
-    return name.replace("_", " ").capitalize()
-
-
-@register.filter
 def prefixed(value: object, prefix: str) -> str:
     return f"{prefix}{value}"
 
