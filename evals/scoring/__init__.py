@@ -1,6 +1,7 @@
 """Scoring one conversation by one rubric. DeepEval is imported only when a judge is needed."""
 
 import gc
+from functools import cache
 from importlib import import_module
 from importlib.metadata import version
 
@@ -49,6 +50,7 @@ async def score(
         return checks.check(rubric, conversation.turns)
     if client is None:
         raise ValueError(f"A {rubric.kind} rubric needs a judge.")
+    warm_up()
     from evals.scoring import geval
     from evals.scoring.metrics import measuring
 
@@ -70,8 +72,9 @@ def count_humans(conversation: Conversation) -> Conversation:
     return conversation.model_copy(update={"turns": turns})
 
 
+@cache
 def warm_up() -> None:
-    """Imports DeepEval now, so that the first person to try a rubric does not wait for it."""
+    """Imports DeepEval. Call it early, and the first person to try a rubric does not wait."""
     import_module("evals.scoring.geval")
     import_module("evals.scoring.metrics.measuring")
     gc.freeze()  # Or each full collection walks DeepEval's modules, and stalls every call.

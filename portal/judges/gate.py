@@ -17,9 +17,25 @@ POLL_SECONDS = 0.025
 HEARTBEAT_SECONDS = 2
 LIFE_SECONDS = 10
 
-_PLACE_IN_LINE = """
-redis.call('ZADD', KEYS[1], 'NX', redis.call('INCR', KEYS[2]), ARGV[1])
-return redis.call('ZRANK', KEYS[1], ARGV[1])
+# Makes the line hold exactly the caller's tickets, and none of a caller that was killed. Since
+# each call states them all, a lost call or an emptied Redis is mended by the next one.
+_FRONT_OF_LINE = """
+local line, count, caller = KEYS[1], KEYS[2], KEYS[3]
+redis.call('SET', caller, 1, 'EX', ARGV[1])
+local held, alive = {}, {}
+for index = 3, #ARGV do held[ARGV[index]] = true end
+for _, ticket in ipairs(redis.call('ZRANGE', line, 0, -1)) do
+    local owner = string.match(ticket, '^[^/]*')
+    alive[owner] = alive[owner] or redis.call('EXISTS', owner)
+    if alive[owner] == 0 or (owner == caller and not held[ticket]) then
+        redis.call('ZREM', line, ticket)
+    end
+    held[ticket] = nil
+end
+for index = 3, #ARGV do
+    if held[ARGV[index]] then redis.call('ZADD', line, redis.call('INCR', count), ARGV[index]) end
+end
+return redis.call('ZRANGE', line, 0, ARGV[2] - 1)
 """
 _MILLISECONDS_TO_WAIT = """
 local time = redis.call('TIME')
@@ -31,69 +47,64 @@ return turn - now
 
 
 class Gate:
+    """While Redis is away, nobody knows what the other workers send, so nobody passes."""
+
     def __init__(self, judge: Judge) -> None:
         self._concurrency, self._per_minute = judge.concurrency, judge.requests_per_minute
         self._line = f"turnmark:judge:{judge.pk}"
-        self._owner = f"turnmark:caller:{uuid.uuid4().hex}"
+        self._caller = f"turnmark:caller:{uuid.uuid4().hex}"
         self._numbers = itertools.count()
-        self._tickets: set[str] = set()
+        self._admitted: dict[str, asyncio.Event] = {}
+        self._changed = asyncio.Event()
 
     async def __aenter__(self) -> Self:
         self._redis = Redis.from_url(
             settings.REDIS_URL, decode_responses=True, max_connections=2000
         )
-        self._heart = asyncio.create_task(self._keep_beating())
+        self._keeper = asyncio.create_task(self._keep_in_step())
         return self
 
     async def __aexit__(self, *exception: object) -> None:
-        self._heart.cancel()
+        self._keeper.cancel()
         with suppress(RedisError):
-            await self._redis.delete(self._owner)
-            await self._clear_the_dead()
+            await self._redis.delete(self._caller)
         await self._redis.aclose()
 
     @asynccontextmanager
     async def passage(self) -> AsyncIterator[None]:
-        ticket = f"{self._owner}/{next(self._numbers)}"
-        self._tickets.add(ticket)
+        ticket = f"{self._caller}/{next(self._numbers)}"
+        self._admitted[ticket] = asyncio.Event()
+        self._changed.set()
         try:
-            keys = (self._line, f"{self._line}:count")
-            while await self._insist(_PLACE_IN_LINE, 2, *keys, ticket) >= self._concurrency:
-                await asyncio.sleep(POLL_SECONDS)
+            await self._admitted[ticket].wait()
             if self._per_minute:
-                key, spacing = f"{self._line}:next", 60_000 / self._per_minute
-                await asyncio.sleep(
-                    await self._insist(_MILLISECONDS_TO_WAIT, 1, key, spacing) / 1000
-                )
+                await asyncio.sleep(await self._seconds_until_turn(60_000 / self._per_minute))
             yield
         finally:
-            self._tickets.discard(ticket)
-            with suppress(RedisError):
-                await self._redis.zrem(self._line, ticket)
+            del self._admitted[ticket]
+            self._changed.set()
 
-    async def _insist(self, *script: Any) -> int:
-        """While Redis is away, nobody knows what the other workers send, so nobody sends."""
+    async def _seconds_until_turn(self, spacing: float) -> float:
         while True:
             try:
-                return int(await self._redis.eval(*script))
+                key = f"{self._line}:next"
+                return int(await self._run(_MILLISECONDS_TO_WAIT, [key], spacing)) / 1000
             except RedisError:
                 await asyncio.sleep(HEARTBEAT_SECONDS / 4)
 
-    async def _keep_beating(self) -> None:
+    async def _keep_in_step(self) -> None:
+        keys = [self._line, f"{self._line}:count", self._caller]
         while True:
+            self._changed.clear()
             with suppress(RedisError):
-                await self._redis.set(self._owner, 1, ex=LIFE_SECONDS)
-                await self._clear_the_dead()
-            await asyncio.sleep(HEARTBEAT_SECONDS)
+                given = (LIFE_SECONDS, self._concurrency, *self._admitted)
+                for ticket in await self._run(_FRONT_OF_LINE, keys, *given):
+                    if ticket in self._admitted:
+                        self._admitted[ticket].set()
+            all_are_in = all(each.is_set() for each in self._admitted.values())
+            with suppress(TimeoutError):
+                async with asyncio.timeout(HEARTBEAT_SECONDS if all_are_in else POLL_SECONDS):
+                    await self._changed.wait()
 
-    async def _clear_the_dead(self) -> None:
-        """Take out the tickets of workers that were killed, and ours that Redis never saw leave."""
-        line: Any = await self._redis.zrange(self._line, 0, -1)
-        owners = {ticket: ticket.partition("/")[0] for ticket in line}
-        dead = {owner for owner in set(owners.values()) if not await self._redis.exists(owner)}
-        if stale := [
-            ticket
-            for ticket, owner in owners.items()
-            if (owner == self._owner and ticket not in self._tickets) or owner in dead
-        ]:
-            await self._redis.zrem(self._line, *stale)
+    async def _run(self, script: str, keys: list[str], *arguments: Any) -> Any:
+        return await self._redis.eval(script, len(keys), *keys, *arguments)

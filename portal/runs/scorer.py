@@ -9,12 +9,12 @@ from itertools import islice
 from evals.judge import JudgeClient
 from evals.result import Result, Status, Trouble
 from evals.scoring import estimate, score
-from portal.runs.cases import Case
+from portal.runs.cases import PAGE, Case
 from portal.runs.models import Run
 
 logger = logging.getLogger(__name__)
 
-WAVE_SECONDS = 0.3
+WAVE_SECONDS = 0.1  # Replies wait while a wave is stored, so waves are small.
 CRASHED = Result(
     status=Status.UNSCORED,
     trouble=Trouble.CRASHED,
@@ -36,7 +36,8 @@ class Scorer:
         """Yield the cases that have been scored, several times a second, even if none has."""
         flying: set[asyncio.Task[Case]] = set()
         while True:
-            for case in islice(cases, 0 if self.problem else self._window - len(flying)):
+            room = 0 if self.problem else min(PAGE, self._window - len(flying))
+            for case in islice(cases, room):
                 flying.add(self.loop.get_loop().create_task(self._settle(case)))
             if not flying:
                 return
