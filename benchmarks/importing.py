@@ -6,6 +6,7 @@ Usage: python -m benchmarks.importing FILE
 import argparse
 import multiprocessing
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -18,30 +19,32 @@ from portal.imports.batching import BATCH_RECORDS
 from portal.transcripts.sanitizing import load_sanitizer
 from tests import chromium
 
+ROUNDS = ("cold", "warm")  # In the first, both sides have yet to load the model.
+
 
 def sanitize(raws: list[RawConversation]) -> None:
     load_sanitizer().sanitize(raws, Policy())
 
 
-def sanitizer_alone(raws: list[RawConversation], processes: int) -> float:
-    """With the model loaded and the file read beforehand, and nothing stored."""
+def sanitizer_alone(raws: list[RawConversation], processes: int) -> Iterator[float]:
+    """With the file read beforehand, and nothing stored."""
     batches = [raws[start : start + BATCH_RECORDS] for start in range(0, len(raws), BATCH_RECORDS)]
-    load_sanitizer()
     with multiprocessing.get_context("fork").Pool(processes) as pool:
-        started = time.perf_counter()
-        pool.map(sanitize, batches, chunksize=1)
-        return time.perf_counter() - started
+        for _ in ROUNDS:
+            started = time.perf_counter()
+            pool.map(sanitize, batches, chunksize=1)
+            yield time.perf_counter() - started
 
 
-def import_in_browser(site: Site, file: Path) -> float:
+def import_in_browser(site: Site, file: Path, project: str) -> float:
     """From pressing Import until the page says that it is done."""
-    site.post("/", name="bench")
+    site.post("/", name=project)
     url = str(site.client.base_url)
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium.executable()).new_page()
         cookies = site.client.cookies.items()
         page.context.add_cookies([{"name": n, "value": v, "url": url} for n, v in cookies])
-        page.goto(f"{url}/p/bench/imports/new/")
+        page.goto(f"{url}/p/{project}/imports/new/")
         page.set_input_files("[name=files]", file)
         site.wait_until_idle()
         started = time.perf_counter()
@@ -59,11 +62,10 @@ def main() -> None:
     turns = sum(len(raw.turns) for raw in raws)
     with serving() as site:
         workers = len(site.bulk_workers())
-        seconds = {"Import, just after starting": import_in_browser(site, file)}
-    seconds[f"Sanitizer alone, {workers} processes"] = sanitizer_alone(raws, workers)
+        imports = [import_in_browser(site, file, project) for project in ROUNDS]
     print(f"{len(raws):,} conversations, {turns:,} turns, {workers} workers")
-    for name, took in seconds.items():
-        print(f"{name:32} {took:6.1f} s {turns / took:8,.0f} turns/s")
+    for name, took, alone in zip(ROUNDS, imports, sanitizer_alone(raws, workers), strict=True):
+        print(f"{name}: import {took:.1f} s, sanitizer alone {alone:.1f} s, {alone / took:.0%}")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Which column holds what: by the uploader's answers, then by header, then by content."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -66,7 +67,10 @@ def layout_of(record: Record, sample: Sequence[Any], choices: Choices) -> Layout
     rows = [row for row in sample if isinstance(row, dict) and row.keys() & headers] or [record]
     values = {h: [text(row[h]) for row in rows if text(row.get(h)).strip()] for h in headers}
     answers = _answers(choices, headers)
-    layout = _by_header([h for h in headers if h not in answers.values()], values) | answers
+    layout = _by_header([h for h in headers if h not in answers.values()], values)
+    if _is_row(record) and _are_names(values.get(layout.get("messages", ""), [])):
+        del layout["messages"]  # Under "chat" may stand only its number.
+    layout |= answers
     shapes = [shape for shape in _SHAPES if all(map(layout.get, shape))]
     if not shapes:
         begun = [shape for shape in _SHAPES[:2] if any(field in layout for field in shape)]
@@ -135,6 +139,10 @@ def _has_roles(values: list[str]) -> bool:
 
 def _has_labels(values: list[str]) -> bool:
     return any(":" in value for value in values)
+
+
+def _are_names(values: list[str]) -> bool:
+    return bool(values) and all(re.fullmatch(r"[\w#.-]+", value.strip()) for value in values)
 
 
 def _is_text(layout: Layout, field: str) -> bool:

@@ -1,5 +1,6 @@
 """The portal's one way to the sanitizer."""
 
+import gc
 import os
 from collections.abc import Sequence
 from functools import cache
@@ -29,13 +30,15 @@ def load_sanitizer() -> "Sanitizer":
 
     languages = os.environ.get("TURNMARK_NER_LANGUAGES", "").replace(",", " ").split()
     try:
-        return Sanitizer.load(
+        sanitizer = Sanitizer.load(
             cache_dir=environment.cache_dir(),
             model=os.environ.get("TURNMARK_NER_MODEL") or None,
             languages=languages or None,
         )
     except ModelUnavailableError as error:
         raise environment.SetupError(str(error)) from error
+    gc.freeze()  # Or each full collection walks the modules and word lists that it has loaded.
+    return sanitizer
 
 
 def sanitize_here(

@@ -152,6 +152,7 @@ def test_an_answer_that_is_not_an_option_is_refused(choices):
 @pytest.mark.parametrize(
     ("table", "columns"),
     [
+        ("Chat,Wer,Was\n1,user,Hi\n1,bot,Hello\n", {"content": "Was"}),
         ("Frage;Antwort\nHi;Hello\n", {"user": "Frage", "assistant": "antwort"}),
         ("role,text,body\nuser,Hi,x\nbot,Hello,y\n", {"content": "text"}),
         ("question,answer,response\nHi,Hey,Hello\n", {"assistant": "response"}),
