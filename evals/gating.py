@@ -17,7 +17,7 @@ HELD = Result(
 
 
 class Outcome(StrEnum):
-    """From worst to least telling."""
+    """Each outweighs those after it."""
 
     BROKEN = "broken"
     UNSCORED = "unscored"
@@ -28,6 +28,11 @@ class Outcome(StrEnum):
     @property
     def rank(self) -> int:
         return list(Outcome).index(self)
+
+    @property
+    def exit_status(self) -> int:
+        """Of a run in which this is the worst. If no rubric applies at all, the set-up is bad."""
+        return {Outcome.BROKEN: 1, Outcome.NOT_APPLICABLE: 2, Outcome.UNSCORED: 3}.get(self, 0)
 
 
 @dataclass(frozen=True)
@@ -68,7 +73,5 @@ def one_line(text: str) -> str:
     return "".join(filter(str.isprintable, " ".join(text.split())))
 
 
-def exit_status(outcomes: Iterable[Outcome]) -> int:
-    """1 for a quality failure, else 3 if something is unscored, else 2 if nothing was scored."""
-    worst = min(set(outcomes), key=lambda outcome: outcome.rank, default=Outcome.NOT_APPLICABLE)
-    return {Outcome.BROKEN: 1, Outcome.UNSCORED: 3, Outcome.NOT_APPLICABLE: 2}.get(worst, 0)
+def worst(outcomes: Iterable[Outcome]) -> Outcome:
+    return min(outcomes, key=lambda outcome: outcome.rank, default=Outcome.NOT_APPLICABLE)

@@ -27,6 +27,9 @@ INSTALLED_APPS = [
     "portal.schedules",
     "portal.redaction",
     "portal.gates",
+    "portal.reductions",
+    "portal.modes",
+    "portal.webhooks",
     "portal.triage",
     "portal.calibration",
     "portal.runs",
@@ -106,6 +109,7 @@ RQ_QUEUES = {name: {"URL": REDIS_URL} for name in ("interactive", "bulk", "batch
 # Each is started by the first worker, and returns the time until it is due again.
 RECURRING_JOBS = [
     "portal.imports.jobs.expire_uploads",
+    "portal.modes.jobs.group_failures",
     "portal.schedules.jobs.start_due_runs",
     "portal.transcripts.jobs.enforce_retention",
 ]

@@ -7,7 +7,8 @@ from portal.sample.views import sample
 
 FEATURES = (
     *("accounts", "transcripts", "datasets", "imports", "redaction"),
-    *("rubrics", "runs", "calibration", "schedules", "triage", "gates"),
+    *("rubrics", "runs", "calibration", "schedules", "gates"),
+    *("triage", "modes", "reductions", "webhooks"),
 )
 project_patterns: list[URLPattern | URLResolver] = [
     path("", overview, name="overview"),

@@ -8,10 +8,14 @@ from portal.accounts.models import Project
 from portal.calibration.queries import calibration_standing
 from portal.datasets.models import Dataset
 from portal.datasets.queries import inherited_fields, members
-from portal.gates.expectations import Expectations
+from portal.gates.checks import Bar, Check
+from portal.gates.expectations import Expectations, plain_cases
 from portal.judges.models import Judge
 from portal.rubrics.models import Version
 from portal.rubrics.queries import version_in_force, version_named
+from portal.runs.models import SCORED, Run, State
+from portal.runs.queries import evaluations, transcripts_of
+from portal.runs.reports import Report
 from portal.transcripts.queries import settings_of
 from portal.ui.templatetags.ui import counted
 
@@ -40,6 +44,27 @@ def cautions(version: Version, judge: Judge | None, cases: Sequence[Case]) -> It
         yield f"With no verdict on record, {counted(unknown, 'case')} must simply not fail."
     if all(case.unstable for case in cases):
         yield "Every case is unstable, so none can fail the gate."
+
+
+def baseline_run(project: Project, number: int, versions: Sequence[Version]) -> Run:
+    if not (run := evaluations(project).filter(pk=number, state=State.DONE).first()):
+        raise ValidationError(f"{project} has no finished run {number} to compare with.")
+    if run.judge and run.judge.failed_check:
+        raise ValidationError(f"The judge of run {number} failed its check. Choose another run.")
+    for rubric in (version.rubric for version in versions):
+        if not run.results.filter(version__rubric=rubric, status__in=SCORED).exists():
+            raise ValidationError(f"{run} has no verdict by {rubric}, so it is no baseline for it.")
+    return run
+
+
+def check_of(report: Report, bar: Bar) -> Check:
+    run, version, transcripts = report.run, report.version, transcripts_of(report.run)
+    if bar.is_gate:
+        cases = Expectations(version, transcripts).cases()
+        return Check(report, bar, cases, list(cautions(version, run.judge, cases)))
+    is_flagged = version.definition.needs_judge and run.judge and run.judge.failed_check
+    flag = f"{run.judge} failed the judge check. Do not rely on its scores."
+    return Check(report, bar, plain_cases(run.project, transcripts), [flag] if is_flagged else [])
 
 
 def suite_of(dataset: Dataset, versions: Sequence[Version]) -> Suite:

@@ -1,11 +1,14 @@
 """What a person needs beside a result in order to trust it, or not to."""
 
 import re
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from evals.conversation import Turn
+from evals.result import Evidence
 from evals.rubric import GEvalRubric
 from portal.runs.models import SCORED, Purpose, Result, Run, State
 from portal.transcripts.display import marked
@@ -41,6 +44,28 @@ def unseen_by_judge(result: Result) -> list[str]:
     ]
 
 
+def whole_turns(turns: Sequence[Turn], indexes: Iterable[int]) -> list[Evidence]:
+    """Marks for turns that a person chose."""
+    marks = []
+    for index in indexes:
+        spans = ((n, (0, len(text))) for n, text in enumerate(turns[index].parts) if text)
+        part, span = next(spans, (0, None))
+        marks.append(Evidence(turn=index, part=part, span=span))
+    return marks
+
+
+def marks_of(result: Result, corrected: Collection[int]) -> list[Evidence]:
+    """The judge's evidence or, given a person's turns, those, with the judge's quotes in them."""
+    kept = [each for each in result.value.evidence if not corrected or each.turn in corrected]
+    added = whole_turns(result.transcript.turns, set(corrected) - {each.turn for each in kept})
+    return sorted([*kept, *added], key=lambda each: each.turn)
+
+
+def stability_of(statuses: Iterable[str]) -> str:
+    verdicts = [status for status in statuses if status in SCORED]
+    return "" if len(verdicts) < 2 else "stable" if len(set(verdicts)) == 1 else "unstable"
+
+
 @dataclass(frozen=True)
 class Attempts:
     """Every time that this judge was asked about this transcript by this version."""
@@ -58,8 +83,7 @@ class Attempts:
 
     @property
     def stability(self) -> str:
-        verdicts = [result.status for result in self.results if result.status in SCORED]
-        return "" if len(verdicts) < 2 else "stable" if len(set(verdicts)) == 1 else "unstable"
+        return stability_of(result.status for result in self.results)
 
 
 def attempts_at(result: Result) -> Attempts:

@@ -67,8 +67,8 @@ def _rubric_summary(report: Report) -> dict[str, Any]:
     }
 
 
-def as_json(run: Run) -> Iterator[str]:
-    yield json.dumps(summary(run), ensure_ascii=False).removesuffix("}") + ', "results": ['
+def as_json(run: Run, **more: Any) -> Iterator[str]:
+    yield json.dumps(summary(run) | more, ensure_ascii=False).removesuffix("}") + ', "results": ['
     for index, record in enumerate(records(run)):
         yield ("," if index else "") + "\n" + json.dumps(record, ensure_ascii=False)
     yield "\n]}\n"

@@ -13,7 +13,10 @@ from evals.sanitizer.placeholders import Kind
 from evals.sanitizer.policy import Remembered, fingerprint
 from evals.sanitizer.rewrite import remove_values
 from portal.accounts.models import Project, User
+from portal.calibration.models import Label, Post
+from portal.modes.models import Member, Mode
 from portal.redaction.actions import begin_sweep, note_stricter_redaction
+from portal.reductions.models import Reduction
 from portal.rubrics.models import Example, Remark
 from portal.runs.models import Result
 from portal.runs.rewriting import carried_over
@@ -28,7 +31,12 @@ NOTES: Sequence[tuple[Any, str, str]] = (
     (Comment, "text", "transcript"),
     (Example, "note", "transcript"),
     (Remark, "text", "thread__example__transcript"),
+    (Label, "note", "transcript"),
+    (Post, "text", "transcript"),
     (Failure, "note", "transcript"),
+    (Failure, "ticket", "transcript"),
+    (Mode, "name", "members__failure__transcript"),
+    (Reduction, "reason", "failure__transcript"),
 )
 
 
@@ -53,6 +61,7 @@ def remove_value(
         defaults={"kind": kind, "by": by},
     )
     note_stricter_redaction(project=project)
+    project.triage_changes.all().delete()  # Undoing one could bring back a link with the value.
     if everywhere:
         begin_sweep(project=project, resanitizes=False)
 
@@ -84,10 +93,11 @@ def rewrite_transcripts(
 
 
 def rewrite_discussions(project: Project, remembered: Remembered) -> None:
-    """Remarks on rubrics belong to no transcript, but may quote any."""
+    """Remarks on rubrics and the names of modes belong to no transcript, but may quote any."""
     remarks = Remark.objects.filter(thread__version__rubric__project=project)
     nothing = Conversation(turns=())
     _rewrite_notes(list(remarks), "text", nothing, nothing, remembered)
+    _rewrite_notes(list(project.modes.exclude(name="")), "name", nothing, nothing, remembered)
 
 
 def _by_transcript(rows: QuerySet[Any], way: str, ids: Sequence[int]) -> dict[int, list[Any]]:
@@ -104,6 +114,8 @@ def _rewrite_results(
     for row, value in zip(rows, values, strict=True):
         fields = rewrite_texts(list(row.fields.values()), before, after, remembered)
         if before != after or value != row.value or fields != list(row.fields.values()):
+            if value.reason != row.reason:  # It is embedded again, and stays in its mode.
+                Member.objects.filter(failure__transcript=row.transcript_id).update(vector=None)
             row.hold(value)
             row.fields = dict(zip(row.fields, fields, strict=True))
             row.reuse_key = ""  # It is a hash of the text that held the value.

@@ -5,7 +5,8 @@ from django.db import transaction
 from portal.runs.actions import end_run, store_results
 from portal.runs.cases import Case
 from portal.runs.models import EVALUATIONS, Purpose, Run, State
-from portal.triage.actions import queue_results
+from portal.triage.actions.queueing import note_stability, queue_results
+from portal.webhooks.actions import announce_run
 from portal.workflows.approval import approve_if_ready
 
 
@@ -14,10 +15,15 @@ def record_results(*, run: Run, cases: Sequence[Case]) -> None:
     results = store_results(run=run, cases=cases)
     if run.purpose in EVALUATIONS:
         queue_results(project=run.project, results=results)
+    note_stability(transcript_ids={result.transcript_id for result in results})
 
 
 @transaction.atomic
 def finish_run(*, run: Run, problem: str = "") -> None:
     state = State.STOPPED if problem else State.DONE
-    if end_run(run=run, state=state, problem=problem) and run.purpose == Purpose.EXAMPLES:
+    if not end_run(run=run, state=state, problem=problem):
+        return
+    if run.purpose == Purpose.EXAMPLES:
         approve_if_ready(rubric=run.versions.get().rubric)
+    elif run.purpose in EVALUATIONS:
+        announce_run(run=run, state=state)

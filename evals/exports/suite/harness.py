@@ -14,15 +14,14 @@ import pytest
 from pydantic import SecretStr
 
 from evals.conversation import Conversation
-from evals.gating import HELD, Outcome, exit_status
+from evals.gating import HELD, Outcome, worst
 from evals.judge import JudgeClient, JudgeSettings
 from evals.result import Result, Trouble
 from evals.scoring import score
 
 TIMEOUT = 120  # Seconds, for each request to the judge.
 HERE = Path(__file__).parent
-BAD_SETUP = pytest.StashKey[bool]()
-OUTCOMES: dict[str, Outcome] = {}
+OUTCOMES: dict[str, Outcome | None] = {}  # By test. None if its set-up broke.
 
 
 def judge_settings(session: pytest.Session) -> JudgeSettings:
@@ -48,7 +47,7 @@ def judge_settings(session: pytest.Session) -> JudgeSettings:
 
 def refuse(session: pytest.Session, problem: str) -> NoReturn:
     """Every other case would end the same way, so the session stops."""
-    session.stash[BAD_SETUP], session.shouldfail = True, "the suite is not set up"
+    session.shouldfail = "the suite is not set up"
     pytest.fail(problem, pytrace=False)
 
 
@@ -116,14 +115,15 @@ def pytest_runtest_logreport(report: pytest.TestReport) -> None:
     if outcome := dict(report.user_properties).get("outcome"):
         OUTCOMES[report.nodeid] = Outcome(str(outcome))
     elif report.failed:
-        OUTCOMES[report.nodeid] = Outcome.BROKEN
+        OUTCOMES[report.nodeid] = Outcome.BROKEN if report.when == "call" else None
 
 
 def pytest_sessionfinish(session: pytest.Session) -> None:
     """The exit statuses of `turnmark evaluate --gate`."""
-    if session.stash.get(BAD_SETUP, False):
+    outcome = worst(filter(None, OUTCOMES.values()))
+    if None in OUTCOMES.values():
         session.exitstatus = 2
     elif OUTCOMES and session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
-        session.exitstatus = exit_status(OUTCOMES.values()) or session.exitstatus
-        if set(OUTCOMES.values()) == {Outcome.NOT_APPLICABLE}:
+        session.exitstatus = outcome.exit_status or session.exitstatus
+        if outcome == Outcome.NOT_APPLICABLE:
             print("\nNothing was scored: no rubric applies to these cases.", file=sys.stderr)

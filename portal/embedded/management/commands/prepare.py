@@ -5,6 +5,7 @@ from tqdm import tqdm
 
 from portal.console import TurnmarkCommand
 from portal.embedded import local_judge, services
+from portal.modes.embedder import load_embedder
 from portal.transcripts.sanitizing import load_sanitizer
 
 
@@ -24,6 +25,7 @@ class Command(TurnmarkCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         services.download()
         load_sanitizer()
+        load_embedder()
         if model := options["local_judge"]:
             with tqdm(desc=model, unit="B", unit_scale=True, leave=False, disable=None) as bar:
 
