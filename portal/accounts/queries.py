@@ -1,6 +1,6 @@
 from hashlib import sha256
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 
 from portal.accounts.models import Invitation, Project, Role, User
@@ -37,3 +37,10 @@ def open_invitations() -> QuerySet[Invitation]:
 
 def invitation_for(token: str) -> Invitation | None:
     return open_invitations().filter(token_hash=hash_token(token)).first()
+
+
+def reviewers(project: Project) -> QuerySet[User]:
+    """Whoever may do more than read."""
+    members = project.memberships.exclude(roles=[Role.VIEWER]).values("user")
+    able = Q(pk__in=members) | Q(is_instance_admin=True)
+    return User.objects.filter(able, is_active=True).order_by("name")

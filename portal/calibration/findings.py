@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 from evals.result import Status
 from evals.statistics.diagnosis import Diagnosis, diagnose
 from evals.statistics.groups import GroupedRate, grouped_rate, is_held_back, join_related
+from evals.statistics.separation import ALIKE
 from evals.statistics.thresholds import SKIPPED, Case, Performance, Sample
 from evals.verdicts import Verdict
 from portal.calibration.panel import Panel
@@ -98,6 +99,14 @@ class Findings:
             return None
         mark = self.sample.tuning.best_mark
         return self.sample.held_back.at(mark) if mark else None
+
+    @property
+    def is_adopted(self) -> bool:
+        """Whether the version's own mark is near the recommended one, with no score between."""
+        best = self.recommendation
+        low, high = sorted([self.mark, best.mark if best else self.mark])
+        between = (s for scores in self.scores.values() for s in scores if low <= s < high)
+        return high - low < ALIKE / 2 and next(between, None) is None
 
     @cached_property
     def review_set(self) -> set[int]:

@@ -1,13 +1,14 @@
 """What people have said about a rubric's cases, from its own labels and from imported ones."""
 
+import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from django.db.models import QuerySet
 
-from evals.statistics.agreement import Agreement
+from evals.statistics.agreement import Agreement, Unit
 from evals.verdicts import SCALE, RaterRule, TurnRule, Verdict
 from portal.calibration.models import Label, Post, Question
 from portal.rubrics.models import Rubric
@@ -21,6 +22,24 @@ def values_by_place(question: Question) -> dict[Place, dict[Hashable, str]]:
     for transcript, turn, user, rater, value in rows:
         places[transcript, turn][user or rater] = value
     return places
+
+
+def values_of(question: Question) -> list[str]:
+    """Those in use, in the order of its scale if it has one."""
+    values = set(question.labels.values_list("value", flat=True).distinct())
+    if values <= set(question.scale):
+        return [value for value in question.scale if value in values]
+    return sorted(values, key=float if _are_numbers(values) else str.casefold)
+
+
+def agreement_on(question: Question, places: Mapping[Place, Unit]) -> Agreement:
+    """On the values as they were imported. Numbers have an order, and other values need one."""
+    values = values_of(question)
+    return Agreement(places.values(), question.scale or (values if _are_numbers(values) else ()))
+
+
+def _are_numbers(values: Iterable[str]) -> bool:
+    return all(re.fullmatch(r"[-+]?\d+(\.\d+)?", value) for value in values)
 
 
 @dataclass(frozen=True)
@@ -88,17 +107,6 @@ class Panel:
                     if turn is not None and verdict == Verdict.FAIL:
                         marked[transcript].add(turn)
         return dict(marked)
-
-    def said_of(self, transcript: int) -> Iterator[Verdict]:
-        for said in self._places[transcript]:
-            yield from map(Verdict, said.values())
-
-    @cached_property
-    def _places(self) -> dict[int, list[dict[Hashable, str]]]:
-        places = defaultdict(list)
-        for (transcript, _), said in self._pooled.items():
-            places[transcript].append(said)
-        return places
 
     @cached_property
     def _votes(self) -> dict[Question, dict[Place, dict[Hashable, Verdict]]]:

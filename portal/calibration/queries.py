@@ -1,11 +1,12 @@
-from typing import Literal
+from typing import Any, Literal
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Now
 
 from evals.verdicts import Verdict
-from portal.accounts.models import User
+from portal.accounts.models import Project, User
 from portal.calibration.findings import Findings
-from portal.calibration.models import Label, Question, Sighting
+from portal.calibration.models import Item, Label, Question, Sighting, Task
 from portal.calibration.panel import Panel
 from portal.calibration.staleness import changes_since, may_answer_another_policy
 from portal.judges.models import Judge
@@ -17,6 +18,59 @@ from portal.transcripts.models import Transcript
 def settled_verdicts(rubric: Rubric) -> dict[int, Verdict]:
     """People's verdict on each transcript that has a settled or undisputed one. Never unsure."""
     return Panel(rubric).verdicts
+
+
+def wanted_from(user: User, task: Task) -> QuerySet[Item]:
+    """The items that lack this person's label, and have room for it."""
+    labels = task.question.labels.filter(transcript=OuterRef("transcript"))
+    holders = task.reviewers.filter(item=OuterRef("pk"), held_until__gt=Now()).exclude(user=user)
+    taken = task.items.alias(taken=_count(labels) + _count(holders))
+    return taken.filter(~Exists(labels.filter(user=user)), taken__lt=task.labels_per_item)
+
+
+def _count(rows: QuerySet[Any]) -> Subquery:
+    return Subquery(rows.order_by().values(n=Func("pk", function="COUNT")), IntegerField())
+
+
+def labels_in(task: Task) -> QuerySet[Label]:
+    return task.question.labels.filter(transcript__in=task.items.values("transcript"))
+
+
+def progress_of(task: Task) -> tuple[int, int]:
+    """How many labels it has, and how many it asks for."""
+    counts = (
+        labels_in(task).values("transcript").annotate(n=Count("pk")).values_list("n", flat=True)
+    )
+    most = task.labels_per_item
+    return sum(min(count, most) for count in counts), most * task.items.count()
+
+
+def live_tasks(project: Project) -> QuerySet[Task]:
+    tasks = Task.objects.filter(question__project=project, question__rubric__is_retired=False)
+    return tasks.select_related("question__project", "question__rubric")
+
+
+def open_tasks(project: Project, user: User) -> list[Task]:
+    own = live_tasks(project).filter(reviewers__user=user)
+    return [task for task in own if wanted_from(user, task).exists()]
+
+
+def wording_of(question: Question) -> Version:
+    """What raters read: the latest version, unless that may be another policy."""
+    known = question.versions.all()[0]
+    latest = known.rubric.latest
+    return known if may_answer_another_policy(question, latest) else latest
+
+
+def random_sample_of(rubric: Rubric) -> set[int]:
+    """The labelled transcripts that were drawn at random from ordinary traffic."""
+    drawn = Item.objects.filter(task__question__rubric=rubric, task__is_random_sample=True)
+    imported = Label.objects.filter(question__rubric=rubric, question__is_random_sample=True)
+    return {
+        pk
+        for rows in (drawn, imported)
+        for pk in rows.values_list("transcript", flat=True).distinct()
+    }
 
 
 def has_seen_a_verdict(user: User, rubric: Rubric, transcript: Transcript) -> bool:
@@ -38,6 +92,13 @@ def questions_in_doubt(version: Version) -> list[Question]:
 def calibrations_of(rubric: Rubric) -> QuerySet[Run]:
     runs = Run.objects.filter(purpose=Purpose.CALIBRATION, versions__rubric=rubric)
     return runs.select_related("judge", "project").prefetch_related("versions")
+
+
+def findings_of(calibration: Run, panel: Panel) -> Findings:
+    """At the latest version's pass mark, if nothing else about it has changed."""
+    [calibrated], latest = calibration.versions.all(), panel.rubric.latest
+    is_stale = changes_since(calibration, latest, calibration.judge)
+    return Findings(calibration, calibrated if is_stale else latest, panel)
 
 
 def current_calibration(version: Version, judge: Judge | None) -> Run | None:

@@ -25,7 +25,8 @@ def changes_since(calibration: Run, version: Version, judge: Judge | None) -> li
         changes.append("the rubric's steps" if steps_differ else "the rubric's wording")
     if version.definition.needs_judge:
         was = [calibration.judge_settings.get(name) for name in ("url", "model")]
-        if not judge or judge.pk != calibration.judge_id or [judge.url, judge.model] != was:
+        is_same = judge and judge.pk == calibration.judge_id and not judge.is_retired
+        if not (judge and is_same) or [judge.url, judge.model] != was:
             changes.append("the judge")
         if calibration.deepeval_version != DEEPEVAL_VERSION:
             changes.append("DeepEval's version")

@@ -1,5 +1,5 @@
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from django.core.exceptions import ValidationError
 from django.db.models import Count, Q, QuerySet
@@ -50,6 +50,14 @@ def history(dataset: Dataset) -> list[tuple[Revision, int, int]]:
 
 def inherited_fields(project: Project, dataset: Dataset | None) -> dict[str, str]:
     return {**settings_of(project).fields, **(dataset.fields if dataset else {})}
+
+
+def main_dataset(project: Project, ids: Collection[int]) -> Dataset | None:
+    """Of the datasets that give their transcripts fields, the one that holds most of these."""
+    held = project.datasets.exclude(fields={}).filter(
+        entries__transcript__in=ids, entries__removed=None
+    )
+    return held.annotate(n=Count("entries")).order_by("-n", "pk").first()
 
 
 def exportable(

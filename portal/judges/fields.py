@@ -8,7 +8,9 @@ from portal.judges.models import Judge
 
 class JudgeField(forms.ModelChoiceField):  # type: ignore[type-arg]
     def __init__(self, **options: Any) -> None:
-        super().__init__(usable_judges().order_by("failed_check", "name"), required=False, **options)
+        super().__init__(
+            usable_judges().order_by("failed_check", "name"), required=False, **options
+        )
         self.empty_label = None
 
     def label_from_instance(self, judge: Judge) -> str:

@@ -45,11 +45,11 @@ def _chart(
     title: str, dated: QuerySet[Any], period: str, column: str, names: Mapping[Any, str], rest: str
 ) -> Chart:
     counts = defaultdict[tuple[str, datetime], int](int)
-    for key, start, count in dated.values_list(column, "start").annotate(Count("*")):
+    for key, start, count in dated.values_list(column, "start").annotate(n=Count("*")):
         counts[names.get(key, rest), start] += count
     _, frequency, spelling = PERIODS[period]
     seen = [start for _, start in counts]
-    starts = list(rrule.rrule(frequency, min(seen), until=max(seen))[-MOST_BARS - 2 :])
+    starts = list(rrule.rrule(frequency, min(seen), until=max(seen)))[-MOST_BARS - 2 :]
     series = [
         Series(name, values, tone="edge" if name == rest else "")
         for name in (*names.values(), rest)

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from portal.accounts.access import Ability, ProjectRequest, project_view, require
-from portal.calibration.actions import record_sightings
+from portal.calibration.actions.sightings import record_sightings
 from portal.modes import actions, queries
 from portal.modes.charts import over_time
 from portal.triage.forms import QueueForm

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from django.urls import reverse
 
-from portal.accounts.models import Project
+from portal.accounts.models import Project, User
+from portal.calibration.queries import calibration_standing, open_tasks
 from portal.judges.actions import usable_judges
 from portal.rubrics.queries import runnable_versions
 from portal.runs.queries import evaluations
@@ -21,7 +22,7 @@ class Step:
     url: str
 
 
-def next_steps(project: Project) -> Iterator[Step]:
+def next_steps(project: Project, user: User) -> Iterator[Step]:
     """Most pressing first."""
 
     def page(name: str, **query: str) -> str:
@@ -34,6 +35,9 @@ def next_steps(project: Project) -> Iterator[Step]:
     if held := transcripts.held(project).count():
         why = "No judge or export sees them until someone has checked for personal data."
         yield Step(f"Review {counted(held, 'held transcript')}", why, "Review", page("redaction"))
+    for task in open_tasks(project, user):
+        why = "You see no judge's or colleague's verdict, so yours can measure the judge."
+        yield Step(f"Label for “{task.question}”", why, "Label", task.get_absolute_url())
     if waiting := project.failures.filter(decided_at=None).count():
         why = "Read each reason beside its evidence, and say what caused it."
         yield Step(f"Triage {counted(waiting, 'failure')}", why, "Open the queue", page("triage"))
@@ -55,6 +59,13 @@ def next_steps(project: Project) -> Iterator[Step]:
     if draft := next((version for version in versions if not version.is_approved), None):
         why = "Until its examples get their verdicts and reviewers approve it, its runs are trials."
         yield Step(f"Agree on “{draft.rubric}”", why, "Open it", draft.rubric.get_absolute_url())
+    if run := evaluations(project).exclude(judge=None).select_related("judge").first():
+        judged = (version for version in versions if version.definition.needs_judge)
+        unproven = (v for v in judged if calibration_standing(v, run.judge) != "current")
+        if version := next(unproven, None):
+            why = "Compare the judge with people, and choose its pass mark from that."
+            url = reverse("rubric_labels", args=[project.slug, version.rubric.slug])
+            yield Step(f"Calibrate “{version.rubric}”", why, "Calibration", url)
     if not project.schedules.exists():
         why = "Score a sample of each new import, and watch the trend here."
         yield Step("Put your rubrics on a schedule", why, "New schedule", page("new_schedule"))

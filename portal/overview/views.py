@@ -47,7 +47,9 @@ def overview(request: ProjectRequest) -> HttpResponse:
     )
     report = next(chosen, max(reports, key=lambda each: each.rate.cases, default=None))
     details = {
-        "steps": [] if is_settling else list(islice(next_steps(project), SHOWN_STEPS)),
+        "steps": []
+        if is_settling
+        else list(islice(next_steps(project, request.user), SHOWN_STEPS)),
         "inbox": inbox_of(request.user, project),
         "reports": reports,
         "chosen": report,

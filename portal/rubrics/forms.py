@@ -80,6 +80,26 @@ class TurnsField(forms.CharField):
         return sorted(turns)
 
 
+class TurnsForm(forms.Form):
+    turns = TurnsField(
+        label="Turns that prove it",
+        required=False,
+        max_length=2000,
+        help_text="Click them in the conversation, or type their numbers, such as 3, 4.",
+        widget=forms.TextInput({"data-picks-turns": True, "autofocus": True}),
+    )
+
+    def __init__(self, *args: Any, transcript: Transcript, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.transcript = transcript
+
+    def clean_turns(self) -> list[int]:
+        turns: list[int] = self.cleaned_data["turns"]
+        if turns and turns[-1] >= (count := self.transcript.turn_count):
+            raise forms.ValidationError(f"The conversation has only {count} turns.")
+        return turns
+
+
 class VerdictForm(forms.Form):
     expect = forms.ChoiceField(
         label="The verdict that it must get",

@@ -17,7 +17,7 @@ from portal.judges.models import Judge
 from portal.rubrics.models import Version
 from portal.rubrics.queries import accepted_examples
 from portal.runs.cases import Case
-from portal.runs.models import EVALUATIONS, Purpose, Result, Run, State
+from portal.runs.models import Purpose, Result, Run, State
 from portal.runs.rewriting import carried_over
 from portal.transcripts.actions import lock_transcripts
 from portal.transcripts.models import Transcript
@@ -122,7 +122,7 @@ def _start(
 
 
 def _enqueue(run: Run) -> None:
-    queue = Queue.BULK if run.purpose in EVALUATIONS else Queue.INTERACTIVE
+    queue = Queue.INTERACTIVE if run.purpose in (Purpose.EXAMPLES, Purpose.RERUN) else Queue.BULK
     enqueue("portal.runs.jobs.score_run", run.pk, run.start, queue=queue, aside=True)
 
 

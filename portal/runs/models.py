@@ -79,7 +79,8 @@ class Run(models.Model):
         return f"Run {self.pk}"
 
     def get_absolute_url(self) -> str:
-        return reverse("run", args=[self.project.slug, self.pk])
+        page = "calibration" if self.purpose == Purpose.CALIBRATION else "run"
+        return reverse(page, args=[self.project.slug, self.pk])
 
     @property
     def progress(self) -> Progress | None:

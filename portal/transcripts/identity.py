@@ -25,7 +25,7 @@ class Identity:
             running.update(_bytes(turn.role, turn.parts, [call.name for call in turn.tool_calls]))
             trail += running.digest()[:BYTES_PER_TURN]
         source = raw.id or [running.hexdigest(), raw.metadata, raw.date and raw.date.timestamp()]
-        return cls(hmac.digest(key, _bytes(source), "sha256")[:16].hex(), trail)
+        return cls(source_key(source, key), trail)
 
     def is_within(self, trail: bytes) -> bool:
         """Whether the conversation with that trail is this one, or this one and more."""
@@ -33,6 +33,10 @@ class Identity:
 
     def continues(self, trail: bytes) -> bool:
         return self.trail.startswith(trail)
+
+
+def source_key(source: object, key: bytes) -> str:
+    return hmac.digest(key, _bytes(source), "sha256")[:16].hex()
 
 
 def _bytes(*values: object) -> bytes:

@@ -6,7 +6,8 @@ from django.db.models import Count, Q, QuerySet
 from django.http import QueryDict
 
 from portal.accounts.models import Project, User
-from portal.rubrics.forms import TurnsField
+from portal.accounts.queries import reviewers
+from portal.rubrics.forms import TurnsForm
 from portal.runs.queries import evaluations
 from portal.transcripts.models import Transcript
 from portal.triage import queries
@@ -30,7 +31,7 @@ class QueueForm(forms.Form):
     def __init__(self, data: QueryDict | dict[str, Any], *, project: Project) -> None:
         super().__init__(data)
         self.project = project
-        people = queries.reviewers(project).values_list("pk", "name")
+        people = reviewers(project).values_list("pk", "name")
         runs = evaluations(project)
         self.fields |= {
             "rubric": forms.ModelChoiceField(
@@ -72,7 +73,7 @@ class QueueForm(forms.Form):
         return failures
 
     def counts(self) -> dict[str, int]:
-        found = self._in_any_state().order_by().values_list("state").annotate(Count("*"))
+        found = self._in_any_state().order_by().values_list("state").annotate(n=Count("*"))
         return dict.fromkeys(STATES, 0) | dict(found)
 
     def failures(self, state: str) -> QuerySet[Failure]:
@@ -109,29 +110,9 @@ class OwnershipForm(forms.Form):
     def __init__(self, *args: Any, project: Project, **options: Any) -> None:
         super().__init__(*args, **options)
         self.fields["assignee"] = forms.ModelChoiceField(
-            queries.reviewers(project), required=False, empty_label="Nobody"
+            reviewers(project), required=False, empty_label="Nobody"
         )
         self.order_fields(["assignee"])
-
-
-class TurnsForm(forms.Form):
-    turns = TurnsField(
-        label="Turns that prove it",
-        required=False,
-        max_length=2000,
-        help_text="Click them in the conversation, or type their numbers, such as 3, 4.",
-        widget=forms.TextInput({"data-picks-turns": True, "autofocus": True}),
-    )
-
-    def __init__(self, *args: Any, transcript: Transcript, **options: Any) -> None:
-        super().__init__(*args, **options)
-        self.transcript = transcript
-
-    def clean_turns(self) -> list[int]:
-        turns: list[int] = self.cleaned_data["turns"]
-        if turns and turns[-1] >= (count := self.transcript.turn_count):
-            raise forms.ValidationError(f"The conversation has only {count} turns.")
-        return turns
 
 
 class FlagForm(TurnsForm):

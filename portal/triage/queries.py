@@ -4,7 +4,6 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Now
 
 from evals.result import Status
-from portal.accounts.access import ROLES_WITH, Ability
 from portal.accounts.models import Project, User
 from portal.rubrics.models import Rubric
 from portal.runs.models import EVALUATIONS, Result, Run
@@ -36,13 +35,6 @@ def _verdict(cause: str, shown: str | None) -> Verdict | None:
     if cause == Cause.RUBRIC and shown:
         return "pass" if shown == Status.FAILED else "fail"
     return None if cause else "pass"
-
-
-def reviewers(project: Project) -> QuerySet[User]:
-    roles = sorted(ROLES_WITH[Ability.REVIEW])
-    members = project.memberships.filter(roles__overlap=roles).values("user")
-    able = Q(pk__in=members) | Q(is_instance_admin=True)
-    return User.objects.filter(able, is_active=True).order_by("name")
 
 
 def found_by(run: Run) -> Exists:

@@ -10,7 +10,7 @@ const isTyping = (element) =>
 function press(key) {
   const element = document.querySelector(`[data-key="${CSS.escape(key)}"]`);
   if (key === "?") listKeys();
-  else if (element?.matches("input")) element.focus();
+  else if (element?.matches("input, textarea")) element.focus();
   else if (element) element.click();
   else if (key === "j" || key === "k") return moveInList(key === "j" ? 1 : -1);
   else return false;

@@ -2,26 +2,21 @@
 
 import pytest
 from django.test import Client
-from django.urls import URLResolver, reverse
+from django.urls import reverse
 
 from portal.accounts.access import Ability
 from portal.accounts.models import Project
-from portal.urls import project_patterns
-from tests.support.cast import BAD, chat, ingest, rubric_named, run_of
+from tests.support.cast import BAD, chat, ingest, project_routes, rubric_named, run_of
 
 
-def routes(patterns, arguments=("project",)):
-    for entry in patterns:
-        names = (*arguments, *entry.pattern.converters)
-        if isinstance(entry, URLResolver):
-            yield from routes(entry.url_patterns, names)
-        else:
-            url = reverse(entry.name, kwargs=dict.fromkeys(names, 1) | {"project": "shop"})
-            yield url, entry.callback.ability
+def routes():
+    for entry, arguments in project_routes():
+        url = reverse(entry.name, kwargs=dict.fromkeys(arguments, 1) | {"project": "shop"})
+        yield url, entry.callback.ability
 
 
 def test_strangers_learn_nothing_and_each_role_gets_only_what_it_may(cast):
-    for url, ability in routes(project_patterns):
+    for url, ability in routes():
         for method in ("get", "post"):
             assert getattr(Client(), method)(url)["Location"].startswith("/sign-in/"), url
             assert getattr(cast.outsider, method)(url).status_code == 404, url
@@ -32,7 +27,7 @@ def test_strangers_learn_nothing_and_each_role_gets_only_what_it_may(cast):
 
 
 def test_every_page_opens_in_an_empty_project(cast):
-    for url, _ in routes(project_patterns):
+    for url, _ in routes():
         assert cast.admin.get(url, follow=True).status_code in (200, 404, 405), url
 
 

@@ -19,6 +19,7 @@ from portal.judges.models import Judge
 from portal.rubrics.actions.versions import revise_rubric
 from portal.runs.actions import rerun, score_transcripts
 from portal.runs.models import Purpose
+from portal.triage.actions.changes import decide_failures
 from tests.fake_judge import by_rules, hang, in_turn, raw, verdict
 from tests.support.cast import (
     BAD,
@@ -206,7 +207,8 @@ def test_people_outrank_the_portal_and_what_flips_or_is_borderline_is_unstable(
     add(project, "borderline", "wobbly")
     run = run_of(rubric, judge=judge)
     add(project, "new")
-    project.failures.exclude(transcript__source_id="bad").update(cause="rubric")
+    others = project.failures.exclude(transcript__source_id="bad")
+    decide_failures(project=project, failures=others, cause="rubric", by=cast.qa.user)
     label(rubric, "labelled", "not_applicable", cast.qa)
     label(rubric, "example", "pass", cast.qa)
     label(rubric, "borderline", "borderline", cast.qa)

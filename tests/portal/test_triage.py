@@ -4,6 +4,7 @@ from portal.rubrics.actions.versions import revise_rubric
 from portal.triage.queries import decided_verdicts
 from tests.fake_judge import in_turn, raw, verdict
 from tests.support.cast import BAD, chat, delivery_rubric, ingest, run_of, text_of
+from tests.support.labels import by_weight, parcels
 from tests.support.services import settle
 
 
@@ -122,3 +123,88 @@ def test_a_decision_says_what_the_verdict_should_be(cast, rubric, fake, judge, c
     cast.qa.submit("decide_failure", rubric.failures.get().pk, cause=cause)
 
     assert list(decided_verdicts(rubric).values()) == expected
+
+
+@pytest.fixture
+def queue(project, fake, judge):
+    ingest(project, *parcels(bad=[1, 2, 3], good=[9]))
+    fake.reply = by_weight
+    run_of(delivery_rubric(project), judge=judge)
+    return list(project.failures.all())
+
+
+def test_two_people_never_get_the_same_item_or_overwrite_each_other(cast, queue):
+    cast.admin.submit("failure", queue[0].pk, assign="", assignee=cast.admin.user.pk)
+
+    given = [each.open("triage").context["failure"] for each in (cast.qa, cast.developer)]
+    for person, cause in ((cast.qa, "tool"), (cast.developer, "rubric")):
+        person.submit("decide_failure", queue[1].pk, cause=cause, is_first="on")
+
+    queue[1].refresh_from_db()
+    assert (given, queue[1].cause) == (queue[1:], "tool")
+
+
+def test_a_bulk_decision_covers_the_filter_spares_single_ones_and_is_undone_whole(
+    cast, project, queue
+):
+    def causes():
+        return list(project.failures.values_list("cause", flat=True))
+
+    cast.developer.submit("decide_failure", queue[0].pk, cause="tool")
+    cast.qa.submit("change_failures", query={"rubric": "gone"}, cause="rubric")
+    cast.qa.submit("change_failures", query={"rubric": "delivery"}, cause="response")
+    assert causes() == ["tool", "response", "response"]
+
+    cast.qa.submit("undo_decision")
+    assert causes() == ["tool", "", ""]
+
+
+def test_the_queue_filters_by_stability_cause_assignee_and_run(cast, project, queue):
+    cast.qa.submit("rerun", queue[0].result_id)
+    settle()
+    cast.qa.submit("change_failures", id=queue[1].pk, cause="tool")
+    cast.qa.submit("change_failures", id=queue[2].pk, assignee=cast.qa.user.pk)
+    filters = {"stability": "stable", "cause": "tool", "assignee": cast.qa.user.pk}
+
+    found = [list(cast.qa.open("failures", **{k: v}).context["page"]) for k, v in filters.items()]
+
+    assert found == [[each] for each in queue]
+    assert list(cast.qa.open("failures", run=queue[0].result.run_id).context["page"]) == queue
+
+
+def test_a_flag_or_a_spot_check_brings_a_pass_into_the_queue(cast, project, queue):
+    passing = project.transcripts.get(source_id="pass-0")
+
+    drawn = cast.qa.submit("spot_check").context["failure"]
+    flagged = cast.qa.submit("flag_transcript", passing.pk, turns="1", note="Rude <b>tone</b>")
+
+    assert (drawn.transcript, drawn.lane) == (passing, "spot_check")
+    assert [mark.turn for mark in flagged.context["marks"]] == [0]
+    assert "Rude &lt;b&gt;tone" in flagged.content.decode()
+
+
+def test_a_wrong_judge_offers_the_case_as_an_example_until_that_is_undone(cast, queue):
+    examples = queue[0].rubric.examples.values_list("expect", "is_proposed")
+
+    cast.qa.submit("overrule_judge", queue[0].pk)
+    assert list(examples.all()) == [("pass", True)]
+
+    cast.qa.submit("undo_decision")
+    assert not examples.all()
+
+
+def test_corrected_turns_are_shown_and_reported_and_the_judges_stay_stored(cast, queue):
+    page = cast.qa.submit("correct_turns", queue[0].pk, turns="1")
+
+    assert [mark.turn for mark in page.context["marks"]] == [0]
+    assert [each.turn for each in page.context["result"].value.evidence] == [1]
+    assert (
+        "> 1 User: It weighs 1 kg." in cast.qa.open("bug_report", queue[0].pk).context["markdown"]
+    )
+
+
+def test_a_ticket_must_be_a_web_link(cast, project, queue):
+    for link in ("https://tickets.example/7", "javascript:alert(1)"):
+        cast.qa.submit("failure", queue[0].pk, assign="", ticket=link)
+
+    assert project.failures.first().ticket == "https://tickets.example/7"

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 from django.test import Client
-from django.urls import reverse
+from django.urls import URLResolver, reverse
 from django.utils.html import strip_tags
 
 from evals.rubric import rubric_adapter
@@ -17,6 +17,7 @@ from portal.imports.actions import create_import
 from portal.imports.spool import spool
 from portal.rubrics.actions.versions import create_rubric
 from portal.runs.actions import start_run
+from portal.urls import project_patterns
 from tests.support.services import settle
 
 NAMES = {
@@ -44,6 +45,16 @@ class Person(Client):
 
     def submit(self, page, *args, query=None, **data):
         return self.post(self.url(page, *args, **query or {}), data, follow=True)
+
+
+def project_routes(patterns=project_patterns, arguments=("project",)):
+    """Each route inside a project, with the names of its arguments."""
+    for entry in patterns:
+        names = (*arguments, *entry.pattern.converters)
+        if isinstance(entry, URLResolver):
+            yield from project_routes(entry.url_patterns, names)
+        else:
+            yield entry, names
 
 
 def text_of(response):

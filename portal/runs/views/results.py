@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 
 from portal.accounts.access import Ability, ProjectRequest, project_view
-from portal.calibration.actions import record_sightings
+from portal.calibration.actions.sightings import record_sightings
 from portal.rubrics.wording import lines_of
 from portal.runs import actions, explaining, queries
 from portal.runs.models import Result

@@ -3,6 +3,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from portal.accounts.access import Ability, ProjectRequest, project_view
+from portal.calibration.actions.sightings import record_sightings
+from portal.calibration.correction import correction_of
 from portal.runs import actions, charts, comparison, exports, queries
 from portal.runs.forecast import forecast
 from portal.runs.forms import ResultFilterForm, ResumeForm, RunForm
@@ -67,9 +69,9 @@ def run(request: ProjectRequest, pk: int) -> HttpResponse:
     context = {"run": run, "reports": reports}
     if run.progress:
         failed = run.results.filter(status="failed").select_related("version__rubric")
-        return render(
-            request, "runs/running.html", context | {"latest": failed.order_by("-pk")[:8]}
-        )
+        latest = list(failed.order_by("-pk")[:8])
+        record_sightings(user=request.user, results=latest)
+        return render(request, "runs/running.html", context | {"latest": latest})
     report = next(
         (r for r in reports if str(r.version.pk) == request.GET.get("version")), reports[0]
     )
@@ -78,13 +80,16 @@ def run(request: ProjectRequest, pk: int) -> HttpResponse:
     rows = Result.objects.select_related("transcript").only(
         "status", "score", "reason", "repeat", "reused_from_run", "transcript__source_id"
     )
+    page = page_of(request, ResultFilterForm(request.GET).results(report), rows)
+    record_sightings(user=request.user, results=page)
     details = {
         "report": report,
         "charts": charts.of_report(report),
         "by": by,
         "groupings": {"": "Nothing", BY_TAG: "Tag"} | {key: key for key in keys},
         "breakdown": by and report.breakdown(by),
-        "page": page_of(request, ResultFilterForm(request.GET).results(report), rows),
+        "page": page,
+        "correction": correction_of(report),
         "reused": run.results.exclude(reused_from_run=None).count(),
         "has_unscored": any(each.counts["unscored"] for each in reports),
         "has_failures": any(each.counts["failed"] for each in reports),
@@ -111,8 +116,11 @@ def export(request: ProjectRequest, pk: int, extension: str) -> HttpResponseBase
     if extension not in FORMATS:
         raise Http404
     write, content_type = FORMATS[extension]
-    lines = write(_run(request, pk))
-    response = StreamingHttpResponse(lines, content_type=f"{content_type}; charset=utf-8")
+    run = _run(request, pk)
+    if run.progress:  # Verdicts that came meanwhile would leave without being recorded as seen.
+        raise Http404
+    record_sightings(user=request.user, results=run.results.all())
+    response = StreamingHttpResponse(write(run), content_type=f"{content_type}; charset=utf-8")
     return as_attachment(response, f"run-{pk}.{extension}")
 
 
@@ -126,12 +134,13 @@ def compare(request: ProjectRequest, pk: int) -> HttpResponse:
         results = pairing.after.results.select_related("transcript").order_by(
             "transcript_id", "score"
         )
-        shown = (
+        shown = [
             results.filter(transcript__in=ids[:SHOWN_CHANGES], status=status).distinct(
                 "transcript_id"
             )
             for ids, status in ((pairing.regressions, "failed"), (pairing.fixes, "passed"))
-        )
+        ]
+        record_sightings(user=request.user, results=[*shown[0], *shown[1]])
         sections.append((pairing, *shown))
     aspects = comparison.aspects(before, after)
     context = {

@@ -5,6 +5,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from portal.accounts.access import Ability, ProjectRequest, project_view, require
+from portal.calibration.actions.sightings import record_sightings
 from portal.datasets.queries import datasets_holding
 from portal.runs.queries import latest_results
 from portal.transcripts import actions, display, queries
@@ -37,6 +38,8 @@ def transcript(request: ProjectRequest, pk: int) -> HttpResponse:
         actions.add_comment(transcript=transcript, by=request.user, **comment.cleaned_data)
         return redirect(transcript)
     relatives = request.project.transcripts.only("source_id", "origin", "turn_count", "project")
+    results = latest_results(transcript)
+    record_sightings(user=request.user, results=results)
     context = {
         "transcript": transcript,
         "matches": display.matches(transcript.turns, Search.parse(request.GET.get("q", "")[:300])),
@@ -46,7 +49,7 @@ def transcript(request: ProjectRequest, pk: int) -> HttpResponse:
         "comment": comment,
         "comments": transcript.comments.select_related("author"),
         "datasets": datasets_holding(transcript),
-        "results": latest_results(transcript),
+        "results": results,
         "parent": transcript.parent_id and relatives.get(pk=transcript.parent_id),
         "children": relatives.filter(parent=transcript),
     }

@@ -126,8 +126,10 @@ def flag_transcript(
 ) -> Failure:
     """It joins the item that the transcript has for this rubric, if there is one."""
     lock_transcripts(transcript.project)
-    item, _ = transcript.failures.select_for_update().get_or_create(
-        rubric=rubric, defaults={"project": transcript.project, "lane": Lane.FLAGGED}
+    item, _ = Failure.objects.select_for_update().get_or_create(
+        transcript=transcript,
+        rubric=rubric,
+        defaults={"project": transcript.project, "lane": Lane.FLAGGED},
     )
     if not _outranks(item.lane, Lane.FLAGGED):
         verdicts = transcript.results.filter(version__rubric=rubric, status__in=SCORED)

@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from portal.accounts.access import Ability, ProjectRequest, project_view
-from portal.triage import queries
+from portal.accounts.queries import reviewers
 from portal.triage.actions import changes
 from portal.triage.actions.sightings import record_items_seen
 from portal.triage.forms import OwnershipForm, QueueForm
@@ -36,7 +36,7 @@ def list_context(request: ProjectRequest, form: QueueForm) -> dict[str, Any]:
     ).defer("transcript__stored_turns", "transcript__search_text", "transcript__trail")
     page = page_of(request, listed, rows)
     record_items_seen(user=request.user, failures=list(page))
-    people = queries.reviewers(request.project)
+    people = reviewers(request.project)
     return {"form": form, "page": page, "causes": Cause.choices, "people": people}
 
 

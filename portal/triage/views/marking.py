@@ -7,12 +7,13 @@ from django.views.decorators.http import require_POST
 
 from portal.accounts.access import Ability, ProjectRequest, project_view
 from portal.accounts.links import shareable_url
+from portal.rubrics.forms import TurnsForm
 from portal.transcripts.queries import settings_of
 from portal.transcripts.views.single import lookup
 from portal.triage.actions.changes import change_failures
 from portal.triage.actions.queueing import draw_spot_checks, flag_transcript
 from portal.triage.bug_report import bug_report
-from portal.triage.forms import FlagForm, TurnsForm
+from portal.triage.forms import FlagForm
 from portal.triage.models import Lane
 from portal.triage.views.place import Place, failure_or_404
 from portal.triage.views.queue import explanation_of
