@@ -15,6 +15,9 @@ from dataclasses import dataclass
 import django
 import httpx
 import psutil
+from playwright.sync_api import Page, sync_playwright
+
+from tests import chromium
 
 os.environ["TURNMARK_DATA_DIR"] = tempfile.mkdtemp(prefix="turnmark-benchmark-")
 atexit.register(shutil.rmtree, os.environ["TURNMARK_DATA_DIR"], ignore_errors=True)
@@ -32,6 +35,16 @@ class Site:
     def post(self, path: str, **data: object) -> httpx.Response:
         token = {"X-CSRFToken": self.client.cookies["csrftoken"]}
         return self.client.post(path, data=data, headers=token)
+
+    @contextmanager
+    def window(self) -> Iterator[Page]:
+        url = str(self.client.base_url)
+        with sync_playwright() as playwright:
+            browser = playwright.chromium.launch(executable_path=chromium.executable())
+            page = browser.new_page(base_url=url, viewport={"width": 1440, "height": 900})
+            cookies = self.client.cookies.items()
+            page.context.add_cookies([{"name": n, "value": v, "url": url} for n, v in cookies])
+            yield page
 
     def bulk_workers(self) -> list[psutil.Process]:
         return [each for each in self.process.children(recursive=True) if "bulk" in each.cmdline()]

@@ -9,15 +9,12 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
-
 from benchmarks.harness import Site, serving
 from evals.conversation import RawConversation
 from evals.readers import Found, read
 from evals.sanitizer.policy import Policy
 from portal.imports.batching import BATCH_RECORDS
 from portal.transcripts.sanitizing import load_sanitizer
-from tests import chromium
 
 ROUNDS = ("cold", "warm")  # In the first, both sides have yet to load the model.
 
@@ -39,12 +36,8 @@ def sanitizer_alone(raws: list[RawConversation], processes: int) -> Iterator[flo
 def import_in_browser(site: Site, file: Path, project: str) -> float:
     """From pressing Import until the page says that it is done."""
     site.post("/", name=project)
-    url = str(site.client.base_url)
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium.executable()).new_page()
-        cookies = site.client.cookies.items()
-        page.context.add_cookies([{"name": n, "value": v, "url": url} for n, v in cookies])
-        page.goto(f"{url}/p/{project}/imports/new/")
+    with site.window() as page:
+        page.goto(f"/p/{project}/imports/new/")
         page.set_input_files("[name=files]", file)
         site.wait_until_idle()
         started = time.perf_counter()

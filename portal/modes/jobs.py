@@ -3,7 +3,7 @@ from datetime import timedelta
 
 from django.core.cache import cache
 
-from evals.grouping import gist
+from evals.grouping import essence
 from portal.environment import SetupError
 from portal.modes import actions, queries
 from portal.modes.embedder import load_embedder
@@ -33,7 +33,7 @@ def group_failures() -> timedelta:
     cache.delete(queries.PROBLEM)
     batch = waiting.filter(rubric=first.rubric).order_by("pk")[:BATCH]
     if reasons := dict(batch.values_list("pk", "result__reason")):
-        embedded = embedder.embed([gist(reason) for reason in reasons.values()])
+        embedded = embedder.embed([essence(reason) for reason in reasons.values()])
         vectors = dict(zip(reasons.values(), embedded, strict=True))
         actions.place_failures(rubric=first.rubric, ids=reasons.keys(), vectors=vectors)
     return timedelta(0)
