@@ -32,7 +32,7 @@ TIMES = 40
 PHRASES = {
     "apologises": ["sorry"],
     "hedges": ["unfortunately", "unable"],
-    "sells": ["hotel", "flight"],
+    "sells": ["hotel", "flight", "restaurant", "movie"],
 }
 # From a key press to the frame that shows another conversation.
 TIME_A_KEY = """key => new Promise(resolve => {

@@ -9,6 +9,7 @@ from portal.redaction import actions
 from portal.redaction.forms import PolicyForm, RemovalForm
 from portal.transcripts import queries
 from portal.transcripts.actions import mark_reviewed, mark_unreviewed
+from portal.transcripts.models import Transcript
 from portal.transcripts.sanitizing import sanitize_in_worker
 from portal.transcripts.views.single import lookup
 from portal.ui.forms import posted, reporting_to
@@ -46,7 +47,9 @@ def review(request: ProjectRequest, pk: int) -> HttpResponse:
     context = {
         "transcript": transcript,
         "form": form,
-        "queue": neighbourhood(waiting, transcript, only=("opening", "source_id")),
+        "queue": neighbourhood(
+            waiting, transcript, rows=Transcript.objects.only("opening", "source_id")
+        ),
         "is_held": queries.settings_of(project).holds(transcript),
         "sweep": project.sweeps.filter(ended_at=None).first(),
     }
@@ -57,7 +60,9 @@ def review(request: ProjectRequest, pk: int) -> HttpResponse:
 @require_POST
 def mark(request: ProjectRequest, pk: int) -> HttpResponse:
     project, transcript = request.project, lookup(request, pk)
-    following = neighbourhood(queries.least_certain(project), transcript, only=()).following
+    following = neighbourhood(
+        queries.least_certain(project), transcript, rows=Transcript.objects.only("project")
+    ).following
     mark_reviewed(transcripts=project.transcripts.filter(pk=pk), by=request.user)
     request.session[LAST_REVIEWED] = pk
     if following:

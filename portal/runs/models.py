@@ -117,7 +117,12 @@ class Result(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["reuse_key"], condition=~Q(reuse_key=""), name="result_reusable")
+            models.Index(fields=["reuse_key"], condition=~Q(reuse_key=""), name="result_reusable"),
+            models.Index(
+                fields=["run", "version", "score", "id"],
+                include=["status", "first_turn", "trouble", "reused_from_run"],
+                name="result_report",
+            ),
         ]
         constraints = [
             models.UniqueConstraint(

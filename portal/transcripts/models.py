@@ -2,7 +2,7 @@ import uuid
 from collections.abc import Mapping
 from functools import cached_property
 
-from django.contrib.postgres.indexes import GinIndex
+from django.contrib.postgres.indexes import GinIndex, HashIndex
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -91,6 +91,7 @@ class Transcript(models.Model):
                 condition=Q(reviewed_at=None),
                 name="transcript_least_certain",
             ),
+            HashIndex(fields=["source_id"], name="transcript_source"),
             GinIndex(fields=["search_text"], opclasses=["gin_trgm_ops"], name="transcript_search"),
         ]
 

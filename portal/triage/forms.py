@@ -31,14 +31,15 @@ class QueueForm(forms.Form):
     def __init__(self, data: QueryDict | dict[str, Any], *, project: Project) -> None:
         super().__init__(data)
         self.project = project
-        people = reviewers(project).values_list("pk", "name")
+        people = reviewers(project).values_list("pk", "name")  # Read only if shown or chosen.
         runs = evaluations(project)
         self.fields |= {
             "rubric": forms.ModelChoiceField(
                 project.rubrics, required=False, to_field_name="slug", empty_label="Every rubric"
             ),
             "assignee": forms.ChoiceField(
-                required=False, choices=[("", "Any assignee"), (NOBODY, "Not assigned"), *people]
+                required=False,
+                choices=lambda: [("", "Any assignee"), (NOBODY, "Not assigned"), *people],
             ),
             "run": forms.ModelChoiceField(runs, required=False),
             "mode": forms.ModelChoiceField(project.modes, required=False, widget=forms.HiddenInput),

@@ -1,4 +1,3 @@
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -43,7 +42,7 @@ class Neighbourhood(Generic[Row]):
         return self.queue.count()
 
 
-def neighbourhood(queue: QuerySet[Row], row: Row, *, only: Sequence[str]) -> Neighbourhood[Row]:
+def neighbourhood(queue: QuerySet[Row], row: Row, *, rows: QuerySet[Row]) -> Neighbourhood[Row]:
     """The queue's order must end in a unique column. The row need not be in it."""
     order = list(map(str, queue.query.order_by))
     ahead, behind, tied = Q(pk=None), Q(pk=None), Q()
@@ -54,8 +53,17 @@ def neighbourhood(queue: QuerySet[Row], row: Row, *, only: Sequence[str]) -> Nei
         ahead |= tied & (higher if term != column else lower)
         behind |= tied & (lower if term != column else higher)
         tied &= Q((column, value))
-    light = queue.only(*only, *(term.removeprefix("-") for term in order))
-    before = list(light.filter(ahead).reverse()[:SHOWN_BEFORE])[::-1]
-    rest = list(light.filter(tied | behind)[:SHOWN_AFTER])
+    # The bound on the first column, which the others imply, lets an index start at the row.
+    first = order[0].removeprefix("-")
+    at_most, at_least = (Q((f"{first}__{side}", getattr(row, first))) for side in ("lte", "gte"))
+    if first != order[0]:
+        at_most, at_least = at_least, at_most
+    ids = queue.values_list("pk", flat=True)
+    sides = (
+        list(ids.filter(at_most, ahead).reverse()[:SHOWN_BEFORE])[::-1],
+        list(ids.filter(at_least, tied | behind)[:SHOWN_AFTER]),
+    )
+    found = rows.in_bulk([*sides[0], *sides[1]])
+    before, rest = ([found[pk] for pk in side if pk in found] for side in sides)
     following = next((each for each in rest if each != row), None)
     return Neighbourhood(before + rest, before[-1] if before else None, following, queue, ahead)

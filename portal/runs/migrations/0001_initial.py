@@ -195,7 +195,12 @@ class Migration(migrations.Migration):
                         condition=models.Q(("reuse_key", ""), _negated=True),
                         fields=["reuse_key"],
                         name="result_reusable",
-                    )
+                    ),
+                    models.Index(
+                        fields=["run", "version", "score", "id"],
+                        include=("status", "first_turn", "trouble", "reused_from_run"),
+                        name="result_report",
+                    ),
                 ],
                 "constraints": [
                     models.UniqueConstraint(

@@ -262,6 +262,12 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="transcript",
+            index=django.contrib.postgres.indexes.HashIndex(
+                fields=["source_id"], name="transcript_source"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="transcript",
             index=django.contrib.postgres.indexes.GinIndex(
                 fields=["search_text"], name="transcript_search", opclasses=["gin_trgm_ops"]
             ),

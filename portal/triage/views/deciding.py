@@ -9,6 +9,7 @@ from portal.triage.forms import DecisionForm
 from portal.triage.models import NO_FAULT, Cause
 from portal.triage.views.listing import list_url
 from portal.triage.views.place import Place, failure_or_404
+from portal.triage.views.queue import move_on
 from portal.ui.notices import reporting
 from portal.ui.templatetags.ui import counted
 
@@ -26,7 +27,7 @@ def decide(request: ProjectRequest, pk: int) -> HttpResponse:
             changes.decide_failures(project=project, failures=itself, cause=cause, by=request.user)
             finding = Cause(cause).label if cause else NO_FAULT
             messages.success(request, f"{finding}. Press u to undo.")
-            return place.move_on(failure)
+            return move_on(place, failure)
     return place.go(failure)
 
 
@@ -39,7 +40,7 @@ def overrule(request: ProjectRequest, pk: int) -> HttpResponse:
         is_offered = changes.overrule_judge(failure=failure, by=request.user).offered
         said = "Offered as an example to" if is_offered else "It already is an example of"
         messages.success(request, f"{said} {failure.rubric}. Press u to undo.")
-        return place.move_on(failure)
+        return move_on(place, failure)
     return place.go(failure)
 
 
@@ -54,7 +55,7 @@ def fix(request: ProjectRequest, pk: int) -> HttpResponse:
         act(project=project, failures=itself, by=request.user)
         done = "Back in the queue" if is_reopening else "Marked as fixed"
         messages.success(request, f"{done}. Press u to undo.")
-        return place.move_on(failure)
+        return move_on(place, failure)
     return place.go(failure)
 
 

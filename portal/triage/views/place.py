@@ -13,8 +13,7 @@ from portal.triage.models import STATES, Failure, Lane
 
 
 def failure_or_404(request: ProjectRequest, pk: int) -> Failure:
-    people = ("decided_by", "flagged_by", "assignee")
-    return get_object_or_404(request.project.failures.select_related("rubric", *people), pk=pk)
+    return get_object_or_404(request.project.failures, pk=pk)
 
 
 class Place:
@@ -39,13 +38,13 @@ class Place:
         queue = queries.beyond(queue, after, backwards=backwards) if after else queue
         return claim_first(queue=queue, by=user) if self.hands_out else queue.first()
 
-    def go(self, failure: Failure | None) -> HttpResponse:
+    def url(self, failure: Failure | None) -> str:
         name, args = ("failure", [failure.pk]) if failure else ("triage", [])
         query = self.form.given | ({"tab": self.tab} if self.tab else {})
-        return redirect(reverse(name, args=[self.request.project.slug, *args], query=query))
+        return reverse(name, args=[self.request.project.slug, *args], query=query)
 
-    def move_on(self, failure: Failure) -> HttpResponse:
-        return self.go(self.take(failure) or self.take(failure, backwards=True))
+    def go(self, failure: Failure | None) -> HttpResponse:
+        return redirect(self.url(failure))
 
     def frame(self, counts: dict[str, int]) -> dict[str, Any]:
         tabs = [(name, label, counts[name]) for name, label in STATES.items()]

@@ -5,6 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from portal.accounts.access import Ability, ProjectRequest, project_view, require
+from portal.accounts.models import User
 from portal.modes.queries import grouping_of
 from portal.runs.explaining import whole_turns
 from portal.runs.views.results import result_context
@@ -21,7 +22,7 @@ from portal.ui.forms import posted
 from portal.ui.paging import neighbourhood
 
 LISTED = (
-    *("project", "cause", "decided_at", "is_regression", "rubric__name", "assignee__name"),
+    *("project", "score", "cause", "decided_at", "is_regression", "rubric__name", "assignee__name"),
     *("transcript__opening", "result__score", "result__run__judge__failed_check"),
 )
 
@@ -45,15 +46,36 @@ def step(request: ProjectRequest, pk: int, backwards: bool) -> HttpResponse:
     place = Place(request, failure)
     if not (neighbour := place.take(failure, backwards=backwards)):
         messages.info(request, "The rest in that direction are with other people.")
-    return place.go(neighbour or failure)
+    return arrive(place, neighbour) if neighbour else place.go(failure)
+
+
+def move_on(place: Place, failure: Failure) -> HttpResponse:
+    following = place.take(failure) or place.take(failure, backwards=True)
+    return arrive(place, following) if following else place.go(None)
+
+
+def arrive(place: Place, taken: Failure) -> HttpResponse:
+    """A key press gets the item at once, since a redirect would take a third as long again."""
+    if "HX-Request" not in place.request.headers:
+        return place.go(taken)
+    response = _show(place, taken, holder=place.request.user)
+    response["HX-Push-Url"] = place.url(taken)
+    return response
 
 
 @project_view(Ability.VIEW)
 def failure(request: ProjectRequest, pk: int) -> HttpResponse:
-    project, user, failure = request.project, request.user, failure_or_404(request, pk)
-    place, explanation = Place(request, failure), explanation_of(request, failure)
     if request.method == "POST":
         require(request, Ability.REVIEW)
+    user, failure = request.user, failure_or_404(request, pk)
+    place = Place(request, failure)
+    holder = claim_failure(failure=failure, by=user) if place.hands_out else user
+    return _show(place, failure, holder=holder)
+
+
+def _show(place: Place, failure: Failure, *, holder: User) -> HttpResponse:
+    request = place.request
+    project, user, explanation = request.project, request.user, explanation_of(request, failure)
     transcript = explanation["transcript"]
     comment = CommentForm(posted(request, "comment"), transcript=transcript)
     initial = {"assignee": failure.assignee, "ticket": failure.ticket}
@@ -65,17 +87,15 @@ def failure(request: ProjectRequest, pk: int) -> HttpResponse:
         assignee, ticket = (ownership.cleaned_data[name] for name in ("assignee", "ticket"))
         columns = {"assignee_id": assignee and assignee.pk, "ticket": ticket}
         change_failures(
-            project=project, failures=project.failures.filter(pk=pk), by=user, **columns
+            project=project, failures=project.failures.filter(pk=failure.pk), by=user, **columns
         )
         return place.go(failure)
-    listed = place.form.failures(place.tab).select_related(
-        "rubric", "assignee", "transcript", "result__run__judge"
-    )
-    around = neighbourhood(listed, failure, only=LISTED)
+    rows = Failure.objects.select_related("rubric", "assignee", "transcript", "result__run__judge")
+    around = neighbourhood(place.form.failures(place.tab), failure, rows=rows.only(*LISTED))
     record_items_seen(user=user, failures=around.rows)
     context = {
         "failure": failure,
-        "holder": claim_failure(failure=failure, by=user) if place.hands_out else user,
+        "holder": holder,
         "queue": around,
         "causes": Cause.choices,
         "grouping": grouping_of(failure),
