@@ -40,7 +40,7 @@ format: .venv/.development
 
 .venv/.development: .venv/.runtime
 	@echo "Installing the development tools into .venv..."
-	@$(INSTALL) --group dev || $(NO_DOWNLOAD)
+	@$(INSTALL) --editable '.[evalhub,mlflow]' --group dev || $(NO_DOWNLOAD)
 	@touch $@
 
 $(BIN)/python:

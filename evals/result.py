@@ -30,6 +30,7 @@ class Trouble(StrEnum):
     TOO_LONG = "too_long"
     NO_REPLY = "no_reply"  # The bot says nothing in the conversation.
     MISSING_FIELD = "missing_field"  # The transcript lacks something that the rubric needs.
+    BOT = "bot_trouble"  # A live bot timed out, or its answer was malformed.
     HELD = "held"  # The transcript waits for a redaction review.
     CRASHED = "crashed"  # Scoring itself broke, repeatedly.
 

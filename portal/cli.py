@@ -21,7 +21,15 @@ logger = logging.getLogger(__name__)
 
 BAD_SETUP = 2
 # `serve` starts the services itself, once it knows that its port is free.
-WITHOUT_SERVICES = {"check", "diffsettings", "findstatic", "prepare", "sanitize", "serve"}
+WITHOUT_SERVICES = {
+    "check",
+    "diffsettings",
+    "evalhub",
+    "findstatic",
+    "prepare",
+    "sanitize",
+    "serve",
+}
 WITHOUT_MIGRATING = {"dbshell", "makemigrations", "migrate", "showmigrations", "sqlmigrate"}
 DJANGO_OPTIONS = {
     "--force-color",

@@ -23,10 +23,14 @@ if PUBLIC_URL:
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
 
 INSTALLED_APPS = [
+    "portal.api",
+    "portal.telemetry",
+    "portal.integrations",
     "portal.sample",
     "portal.schedules",
     "portal.redaction",
     "portal.gates",
+    "portal.scripts",
     "portal.reductions",
     "portal.modes",
     "portal.webhooks",
@@ -109,6 +113,7 @@ RQ_QUEUES = {name: {"URL": REDIS_URL} for name in ("interactive", "bulk", "batch
 # Each is started by the first worker, and returns the time until it is due again.
 RECURRING_JOBS = [
     "portal.imports.jobs.expire_uploads",
+    "portal.telemetry.jobs.import_idle_sessions",
     "portal.modes.jobs.group_failures",
     "portal.schedules.jobs.start_due_runs",
     "portal.transcripts.jobs.enforce_retention",

@@ -1,6 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from portal.accounts import urls as accounts
+from portal.api import urls as api
 from portal.judges import urls as judges
 from portal.overview.views import overview
 from portal.sample.views import sample
@@ -8,7 +9,7 @@ from portal.sample.views import sample
 FEATURES = (
     *("accounts", "transcripts", "datasets", "imports", "redaction"),
     *("rubrics", "runs", "calibration", "schedules", "gates"),
-    *("triage", "modes", "reductions", "webhooks"),
+    *("triage", "modes", "reductions", "webhooks", "scripts", "api"),
 )
 project_patterns: list[URLPattern | URLResolver] = [
     path("", overview, name="overview"),
@@ -18,6 +19,7 @@ project_patterns: list[URLPattern | URLResolver] = [
 urlpatterns = [
     *accounts.instance_patterns,
     *judges.instance_patterns,
+    path("api/", include(api.instance_patterns)),
     path("sample/", sample, name="sample"),
     path("p/<project>/", include(project_patterns)),
 ]

@@ -7,7 +7,13 @@ import tempfile
 import django
 from django.test.utils import setup_test_environment
 
-pytest_plugins = ["tests.support.services", "tests.support.cast", "tests.support.site"]
+pytest_plugins = [
+    "tests.support.services",
+    "tests.support.cast",
+    "tests.support.site",
+    "tests.support.receiver",
+    "tests.fake_bot",
+]
 
 for name in list(os.environ):
     is_ours = name.startswith("TURNMARK_") and name != "TURNMARK_CACHE_DIR"

@@ -226,6 +226,8 @@ def _agreeing_answer(question, prompt, given):
         "Claims": {"claims": [item]},
         "Statements": {"statements": [item]},
         "Verdicts": {"verdicts": [yes] * (int(facts[1]) if facts else 1)},
+        "SimulatedInput": {"simulated_input": reason},
+        "ConversationCompletion": {"is_complete": is_good, "reason": reason},
         "Questions": {"questions": ["Is it so?"]},
         "Answers": {"answers": ["yes"]},
     }[shape]

@@ -54,9 +54,9 @@ class Endpoint:
         try:
             url = self._url(path)
             async with self._session.request(
-                method, url, json=body, allow_redirects=False, proxy=_proxy(url)
+                method, url, json=body, allow_redirects=False, proxy=proxy_for(url)
             ) as response:
-                text = await _read(response)
+                text = await read_body(response)
         except TimeoutError:
             message = (
                 f"The judge did not answer within {self._settings.timeout:g} seconds. "
@@ -96,14 +96,14 @@ def _credentials(key: str, url: str) -> dict[str, str]:
     return {"Authorization": f"Bearer {key}"} | ({"api-key": key} if "api-version=" in url else {})
 
 
-def _proxy(url: URL) -> str | None:
+def proxy_for(url: URL) -> str | None:
     """HTTPS_PROXY applies as usual. Plain HTTP, which a proxy could read, always goes direct."""
     if url.scheme == "https" and not proxy_bypass(url.host or ""):
         return getproxies().get("https")
     return None
 
 
-async def _read(response: aiohttp.ClientResponse) -> str:
+async def read_body(response: aiohttp.ClientResponse) -> str:
     body = bytearray()
     async for chunk in response.content.iter_any():
         body += chunk

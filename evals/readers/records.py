@@ -9,7 +9,7 @@ from evals.readers import limits
 from evals.readers.choices import AmbiguousError, Choices
 from evals.readers.drafts import Context, Entry, Failure, Piece
 from evals.readers.fields import Record
-from evals.readers.formats import FORMATS, chat, plain_text, rows
+from evals.readers.formats import FORMATS, chat, plain_text, promptfoo, rows
 from evals.readers.formats.plain_text import Prose
 from evals.readers.outcomes import MISSHAPEN, UnreadableError, within
 
@@ -86,7 +86,7 @@ def _recognise(value: Any, context: Context, depth: int) -> Iterable[Piece]:
         case list() if any(_is_record(item, depth) for item in value[:SAMPLE]):
             return _read_all(value, context, depth)
         case {"tests": [{"vars": _} | {"assert": _}, *_] as tests}:
-            return _read_all(tests, context, depth)
+            return _read_all(promptfoo.with_defaults(tests, value), context, depth)
         case {"prompts": _, "providers": _}:
             raise UnreadableError(
                 "It is a promptfoo configuration without tests of its own. Import their file."

@@ -33,6 +33,7 @@ from evals.rubric.metrics import (
     TurnFaithfulnessRubric,
     TurnRelevancyRubric,
 )
+from evals.rubric.script import ScriptChecksRubric, ScriptRubric, ScriptSentencesRubric
 
 __all__ = [
     "DEFAULT_KIND",
@@ -57,6 +58,9 @@ __all__ = [
     "PhraseRubric",
     "RoleAdherenceRubric",
     "Rubric",
+    "ScriptChecksRubric",
+    "ScriptRubric",
+    "ScriptSentencesRubric",
     "Sentence",
     "SummarizationRubric",
     "ToolCallRubric",
@@ -68,12 +72,13 @@ __all__ = [
     "rubric_adapter",
 ]
 
-Rubric = OneCallRubric | MetricRubric | ExactRubric
+WrittenRubric = OneCallRubric | MetricRubric | ExactRubric  # The kinds that people write.
+Rubric = WrittenRubric | ScriptRubric
 
 DEFAULT_KIND = "conversational_geval"
 KINDS: dict[str, type[Rubric]] = {
     kind: model
-    for model in get_args(Rubric)
+    for model in get_args(WrittenRubric)
     for kind in get_args(model.model_fields["kind"].annotation)
 }
 

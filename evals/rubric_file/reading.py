@@ -15,6 +15,7 @@ from pydantic import (
 
 from evals.conversation import Metadata, RawConversation
 from evals.readers import UnreadableError, read_messages
+from evals.readers.formats import promptfoo
 from evals.rubric import DEFAULT_KIND, KINDS, explain
 from evals.rubric_file.document import Document, identifier, read_documents
 from evals.rubric_file.values import Example, Expectation, RubricFile, RubricFileError
@@ -68,10 +69,28 @@ def parse(data: bytes) -> list[RubricFile[RawConversation]]:
     return list(files.values())
 
 
+def _from_promptfoo(tests: list[Any], configuration: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """A rubric for each window and threshold, which applies to the tests that asked for it."""
+    asked = (
+        promptfoo.relevance_assertions(t)
+        for t in promptfoo.with_defaults(tests, configuration)
+        if isinstance(t, dict)
+    )
+    for each in {first.label: first for first, *_ in filter(None, asked)}.values():
+        yield {
+            "name": f"Conversation relevance, {each.label}",
+            "kind": "turn_relevancy",
+            "only_if": {"metadata": {promptfoo.RELEVANCE: each.label}},
+            **each._asdict(),
+        }
+
+
 def _entries(document: Document) -> Iterator[tuple[Path, Any]]:
     match document.value:
         case {"rubrics": list(entries), **rest} if not rest:
             yield from ((("rubrics", index), entry) for index, entry in enumerate(entries))
+        case {"tests": list(tests)}:
+            yield from (((("tests",)), entry) for entry in _from_promptfoo(tests, document.value))
         case list(entries):
             yield from (((index,), entry) for index, entry in enumerate(entries))
         case entry:

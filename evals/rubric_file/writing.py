@@ -24,7 +24,10 @@ _Dumper.add_representer(str, _Dumper.represent_str)
 
 def dump(files: Iterable[RubricFile[Any]]) -> str:
     """One YAML document for each rubric."""
-    documents = map(_document, files)
+    return as_yaml(map(_document, files))
+
+
+def as_yaml(documents: Iterable[Any]) -> str:
     return yaml.dump_all(documents, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=100)
 
 

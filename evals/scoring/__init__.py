@@ -8,8 +8,14 @@ from importlib.metadata import version
 from evals.conversation import Conversation
 from evals.judge import JudgeClient, JudgeError
 from evals.result import Result, Status
-from evals.rubric import ExactRubric, OneCallRubric, Rubric
-from evals.scoring import checks
+from evals.rubric import (
+    ExactRubric,
+    OneCallRubric,
+    Rubric,
+    ScriptChecksRubric,
+    ScriptSentencesRubric,
+)
+from evals.scoring import checks, expectations
 from evals.scoring.counterexamples import Proposal, propose_counterexamples
 from evals.scoring.fields import missing_fields
 from evals.scoring.forecast import Estimate, estimate, exact_prompt, tokens_needed
@@ -48,6 +54,8 @@ async def score(
         return settled
     if isinstance(rubric, ExactRubric):
         return checks.check(rubric, conversation.turns)
+    if isinstance(rubric, ScriptChecksRubric):
+        return expectations.check_phrases(conversation)
     if client is None:
         raise ValueError(f"A {rubric.kind} rubric needs a judge.")
     warm_up()
@@ -59,6 +67,13 @@ async def score(
         with interview:
             if isinstance(rubric, OneCallRubric):
                 result = await geval.measure(rubric, conversation, interview)
+            elif isinstance(rubric, ScriptSentencesRubric):
+                result = expectations.combined(
+                    [
+                        (asked, so_far, await geval.measure(asked, so_far, interview))
+                        for asked, so_far in expectations.questions(rubric, conversation)
+                    ]
+                )
             else:
                 result = await measuring.measure(rubric, conversation, interview)
     except JudgeError as error:

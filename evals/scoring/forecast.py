@@ -1,12 +1,20 @@
 """What scoring a case will send and cost, worked out without a judge and without DeepEval."""
 
-from itertools import accumulate
+from itertools import accumulate, starmap
 
 from evals.conversation import Conversation
 from evals.judge.context import REPLY_TOKENS, likely_tokens, most_tokens
-from evals.rubric import ExactRubric, MetricRubric, OneCallRubric, Rubric
+from evals.rubric import (
+    ExactRubric,
+    MetricRubric,
+    OneCallRubric,
+    Rubric,
+    ScriptChecksRubric,
+    ScriptSentencesRubric,
+)
 from evals.scoring import prompt, transcript
 from evals.scoring.dialogue import Exchange, exchanges
+from evals.scoring.expectations import questions
 from evals.scoring.fields import needed_fields
 from evals.scoring.metrics import prompts
 from evals.scoring.screening import screen
@@ -32,8 +40,10 @@ def exact_prompt(rubric: Rubric, conversation: Conversation) -> str | None:
     """The prompt, or None if the judge is not asked. Of a built-in metric's prompts it is only
     the opening one, as the others are built from the judge's answers.
     """
-    if isinstance(rubric, ExactRubric) or screen(rubric, conversation):
+    if isinstance(rubric, ExactRubric | ScriptChecksRubric) or screen(rubric, conversation):
         return None
+    if isinstance(rubric, ScriptSentencesRubric):
+        return exact_prompt(*next(questions(rubric, conversation)))
     if isinstance(rubric, OneCallRubric):
         return prompt.preview(rubric, conversation)
     return prompts.PREFACE + prompts.opening(rubric, conversation)
@@ -41,8 +51,10 @@ def exact_prompt(rubric: Rubric, conversation: Conversation) -> str | None:
 
 def tokens_needed(rubric: Rubric, conversation: Conversation) -> int:
     """A safe estimate of the context that a judge needs for its longest prompt and the reply."""
-    if isinstance(rubric, ExactRubric):
+    if isinstance(rubric, ExactRubric | ScriptChecksRubric):
         return 0
+    if isinstance(rubric, ScriptSentencesRubric):
+        return max(starmap(tokens_needed, questions(rubric, conversation)), default=0)
     if isinstance(rubric, OneCallRubric):
         return most_tokens(prompt.preview(rubric, conversation)) + REPLY_TOKENS
     lines = transcript.lines(conversation.turns, sees=()).values()
@@ -51,8 +63,11 @@ def tokens_needed(rubric: Rubric, conversation: Conversation) -> int:
 
 
 def estimate(rubric: Rubric, conversation: Conversation) -> Estimate:
-    if isinstance(rubric, ExactRubric) or screen(rubric, conversation):
+    if isinstance(rubric, ExactRubric | ScriptChecksRubric) or screen(rubric, conversation):
         return Estimate()
+    if isinstance(rubric, ScriptSentencesRubric):
+        each = [dict(estimate(*asked)) for asked in questions(rubric, conversation)]
+        return Estimate(**{name: sum(one[name] for one in each) for name in Estimate.model_fields})
     if isinstance(rubric, OneCallRubric):
         tokens = likely_tokens(prompt.preview(rubric, conversation))
         return Estimate(calls=1, prompt_tokens=tokens, completion_tokens=_VERDICT)

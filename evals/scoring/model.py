@@ -22,8 +22,8 @@ class Model(deepeval.DeepEvalBaseLLM):  # type: ignore[no-untyped-call]
         # The inherited method would ask a second time after any TypeError.
         return await self._answer(prompt, schema)
 
-    async def a_generate(self, prompt: str) -> NoReturn:
-        raise NotImplementedError("Every question has a schema, so that junk can be told apart.")
+    async def a_generate(self, prompt: str, schema: type[BaseModel]) -> Any:
+        return await self._answer(prompt, schema)
 
     def generate(self, prompt: str) -> NoReturn:
         raise NotImplementedError("Use a_measure: a blocking call would stall every other case.")

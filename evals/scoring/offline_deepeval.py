@@ -18,6 +18,7 @@ os.environ.update(
 for _name in ("deepeval.prompt.prompt", "deepeval.test_run.cache"):
     logging.getLogger(_name).setLevel(logging.ERROR)
 with redirect_stdout(io.StringIO()):
+    from deepeval.dataset import ConversationalGolden
     from deepeval.metrics import (
         AnswerRelevancyMetric,
         ConversationalGEval,
@@ -32,12 +33,15 @@ with redirect_stdout(io.StringIO()):
         TurnRelevancyMetric,
     )
     from deepeval.models import DeepEvalBaseLLM
-    from deepeval.test_case import ConversationalTestCase, LLMTestCase, MultiTurnParams
+    from deepeval.simulator import ConversationSimulator
+    from deepeval.test_case import ConversationalTestCase, LLMTestCase, MultiTurnParams, Turn
 
 __all__ = [
     "AnswerRelevancyMetric",
     "ConversationCompletenessMetric",
+    "ConversationSimulator",
     "ConversationalGEval",
+    "ConversationalGolden",
     "ConversationalTestCase",
     "DeepEvalBaseLLM",
     "FaithfulnessMetric",
@@ -48,6 +52,7 @@ __all__ = [
     "RoleAdherenceMetric",
     "SummarizationMetric",
     "TopicAdherenceMetric",
+    "Turn",
     "TurnFaithfulnessMetric",
     "TurnRelevancyMetric",
 ]

@@ -2,13 +2,18 @@
 
 from evals.conversation import Conversation
 from evals.result import Result, Status, Trouble
-from evals.rubric import MetricRubric, Rubric, ToolCallRubric, ToolOrderRubric
+from evals.rubric import MetricRubric, Rubric, ScriptRubric, ToolCallRubric, ToolOrderRubric
 from evals.scoring.dialogue import exchanges, replies
+from evals.scoring.expectations import BOT_TROUBLE, expected_of
 from evals.scoring.fields import HOW_TO_SUPPLY, missing_fields
 from evals.scoring.filters import why_excluded
 
 
 def screen(rubric: Rubric, conversation: Conversation) -> Result | None:
+    if problem := conversation.metadata.get(BOT_TROUBLE):
+        return Result(status=Status.UNSCORED, trouble=Trouble.BOT, reason=str(problem))
+    if isinstance(rubric, ScriptRubric) and not _expects_something(rubric, conversation):
+        return Result(status=Status.NOT_APPLICABLE, reason="No script expects this of it.")
     if reason := why_excluded(rubric.only_if, conversation):
         return Result(status=Status.NOT_APPLICABLE, reason=reason)
     if not _has_work(rubric, conversation):
@@ -21,6 +26,11 @@ def screen(rubric: Rubric, conversation: Conversation) -> Result | None:
         )
         return Result(status=Status.UNSCORED, trouble=Trouble.MISSING_FIELD, reason=reason)
     return None
+
+
+def _expects_something(rubric: ScriptRubric, conversation: Conversation) -> bool:
+    expected = (each for _, each in expected_of(conversation))
+    return any(e.judged if rubric.needs_judge else e.says or e.never_says for e in expected)
 
 
 def _has_work(rubric: Rubric, conversation: Conversation) -> bool:

@@ -44,8 +44,7 @@ def project_view(ability: Ability) -> Callable[[View], View]:
         @wraps(view)
         def guarded(request: ProjectRequest, project: str, **kwargs: Any) -> HttpResponseBase:
             request.project = get_object_or_404(queries.projects_of(request.user), slug=project)
-            roles = queries.roles_of(request.user, request.project)
-            request.abilities = {each for each in Ability if ROLES_WITH[each] & roles}
+            request.abilities = abilities_of(request.user, request.project)
             require(request, ability)
             return view(request, **kwargs)
 
@@ -53,6 +52,11 @@ def project_view(ability: Ability) -> Callable[[View], View]:
         return guarded
 
     return decorate
+
+
+def abilities_of(user: User, project: Project) -> set[Ability]:
+    roles = queries.roles_of(user, project)
+    return {each for each in Ability if ROLES_WITH[each] & roles}
 
 
 def require(request: ProjectRequest, ability: Ability) -> None:

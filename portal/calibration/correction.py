@@ -9,7 +9,7 @@ from evals.statistics.thresholds import SKIPPED, Case
 from portal.calibration import queries
 from portal.calibration.findings import Findings
 from portal.calibration.panel import Panel
-from portal.runs.models import EVALUATIONS, Run
+from portal.runs.models import Purpose, Run
 from portal.runs.reports import Report
 
 
@@ -23,7 +23,7 @@ class Correction:
 def correction_of(report: Report) -> Correction | None:
     """Only from settled labels on a random sample, by a calibration that is current for the run."""
     run, version = report.run, report.version
-    if run.purpose not in EVALUATIONS or not report.rate:
+    if run.purpose not in (Purpose.DATASET, Purpose.SAMPLE) or not report.rate:
         return None
     calibration = queries.current_calibration(version, run.judge)
     if not calibration or calibration.deepeval_version != run.deepeval_version:

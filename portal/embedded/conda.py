@@ -1,6 +1,7 @@
 """Installs conda-forge's packages. It runs as a child, so that no server carries the solver."""
 
 import asyncio
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -37,3 +38,4 @@ if __name__ == "__main__":
         asyncio.run(download(*arguments) if action == "download" else copy(*arguments))
     except Exception as error:  # rattler's errors share no base class.
         sys.exit(str(error))
+    os._exit(0)  # rattler's threads can outlive the interpreter's shutdown, and crash it.

@@ -65,6 +65,7 @@ class Program:
         finally:
             installer.kill()
         if installer.returncode:
+            complaint = complaint or f"Its installer ended with status {installer.returncode}."
             raise SetupError(
                 f"Could not get {self.title} from conda-forge: {complaint}\n"
                 "Check the network and try again. Behind a proxy, set HTTPS_PROXY, and "

@@ -13,9 +13,11 @@ from portal.gates.expectations import Expectations, plain_cases
 from portal.judges.models import Judge
 from portal.rubrics.models import Version
 from portal.rubrics.queries import version_in_force, version_named
-from portal.runs.models import SCORED, Run, State
+from portal.runs.models import SCORED, Purpose, Run, State
 from portal.runs.queries import evaluations, transcripts_of
 from portal.runs.reports import Report
+from portal.scripts import queries as script_queries
+from portal.scripts.models import Bot, Script
 from portal.transcripts.queries import settings_of
 from portal.ui.templatetags.ui import counted
 
@@ -31,18 +33,19 @@ def gating_version(project: Project, name: str) -> Version:
     return version if "@" in name else version_in_force(version.rubric)
 
 
-def cautions(version: Version, judge: Judge | None, cases: Sequence[Case]) -> Iterator[str]:
+def cautions(version: Version, judge: Judge | None, cases: Sequence[Case] = ()) -> Iterator[str]:
     """What to know before trusting a gate on these cases."""
     if not version.is_approved:
         yield "It is not approved."
     elif not (latest := version.rubric.latest).is_approved:
         yield f"Version {latest.number} is newer, but not approved."
-    standing = calibration_standing(version, judge) if version.definition.needs_judge else ""
+    is_calibrated = version.definition.needs_judge and not version.rubric.is_builtin
+    standing = calibration_standing(version, judge) if is_calibrated else ""
     if standing in CALIBRATION:
         yield CALIBRATION[standing]
     if unknown := sum(not case.expect for case in cases):
         yield f"With no verdict on record, {counted(unknown, 'case')} must simply not fail."
-    if all(case.unstable for case in cases):
+    if cases and all(case.unstable for case in cases):
         yield "Every case is unstable, so none can fail the gate."
 
 
@@ -59,6 +62,9 @@ def baseline_run(project: Project, number: int, versions: Sequence[Version]) -> 
 
 def check_of(report: Report, bar: Bar) -> Check:
     run, version, transcripts = report.run, report.version, transcripts_of(report.run)
+    if bar.is_gate and run.purpose == Purpose.LIVE:
+        cases = plain_cases(run.project, transcripts)
+        return Check(report, bar, cases, list(cautions(version, run.judge)))
     if bar.is_gate:
         cases = Expectations(version, transcripts).cases()
         return Check(report, bar, cases, list(cautions(version, run.judge, cases)))
@@ -82,12 +88,31 @@ def suite_of(dataset: Dataset, versions: Sequence[Version]) -> Suite:
     )
 
 
-def _part(expectations: Expectations) -> SuiteRubric:
-    version = expectations.version
+def live_suite_of(bot: Bot, scripts: Sequence[Script], versions: Sequence[Version]) -> Suite:
+    cases = [Case(script.pk, script.slug) for script in scripts]
+    return Suite(
+        subject=f"{counted(len(scripts), 'script')} on {bot}",
+        rubrics=[
+            SuiteRubric(
+                each.rubric.slug, str(each), each.definition, cases, list(cautions(each, None))
+            )
+            for each in map(_exportable, dict.fromkeys(versions))
+        ],
+        conversations=[(script.pk, script.definition) for script in scripts],
+        bot=script_queries.settings_of(bot),
+    )
+
+
+def _exportable(version: Version) -> Version:
     if version.rubric.is_retired:
         raise ValidationError(f"{version.rubric} is retired. Bring it back to export it.")
     if version.lacks_steps:
         raise ValidationError(f"{version} has no steps yet. Run it once, which drafts them.")
+    return version
+
+
+def _part(expectations: Expectations) -> SuiteRubric:
+    version = _exportable(expectations.version)
     cases, judge = expectations.cases(), expectations.judge
     title = f"{version}, last judged by {judge.model}" if judge else str(version)
     notes = list(cautions(version, judge, cases))

@@ -12,7 +12,7 @@ from django.utils.text import Truncator
 from evals.exports.markdown import plain
 from evals.gating import Outcome, one_line, worst
 from portal.gates.checks import Check, Finding
-from portal.runs.models import Run
+from portal.runs.models import Purpose, Run
 
 SHOWN_AS_TEXT = 10
 SHOWN_IN_SUMMARY = 30  # GitHub drops a summary of more than 1 MiB.
@@ -67,7 +67,7 @@ def as_markdown(run: Run, checks: Sequence[Check]) -> str:
         f"## Turnmark: {HEADLINES[worst(check.outcome for check in checks)]}\n",
         f"{_link(run, run.get_absolute_url())} on {plain(run.subject + judge)}.",
     ]
-    if checks[0].bar.is_gate:
+    if checks[0].bar.is_gate and run.purpose != Purpose.LIVE:
         lines.append(
             "Its conversations are fixed: this tests the judge and the rubric, not the bot."
         )

@@ -4,11 +4,10 @@ from typing import Any
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
-from evals.exports.suite import as_zip
 from portal.accounts.access import Ability, ProjectRequest, project_view
-from portal.calibration.actions.sightings import record_case_sightings
 from portal.datasets.queries import members
 from portal.gates import queries
+from portal.gates.actions import hand_over_suite
 from portal.gates.forms import SuiteForm
 from portal.rubrics.queries import version_in_force
 from portal.transcripts.queries import settings_of
@@ -27,9 +26,8 @@ def export_suite(request: ProjectRequest) -> HttpResponseBase:
             suite = queries.suite_of(dataset, [version])
             [part] = suite.rubrics
             if request.method == "POST":
-                told = [each.transcript for each in part.cases if each.expect or each.unstable]
-                record_case_sightings(user=request.user, about=rubric, ids=told)
-                response = HttpResponse(as_zip(suite), content_type="application/zip")
+                archive = hand_over_suite(suite=suite, rubric=rubric, to=request.user)
+                response = HttpResponse(archive, content_type="application/zip")
                 return as_attachment(response, f"{dataset.slug}-{rubric.slug}.zip")
             context |= {
                 "dataset": dataset,

@@ -34,6 +34,7 @@ def create_import(
     by: User | None,
     choices: Choices | None = None,
     preview: bool = False,
+    links_sessions: bool = False,
 ) -> Import:
     slug_of(dataset_name)
     import_run = project.imports.create(
@@ -41,6 +42,7 @@ def create_import(
         state=State.PREVIEW,
         sealed_choices=_sealed(choices) if choices else None,
         created_by=by,
+        links_sessions=links_sessions,
     )
     Upload.objects.filter(pk__in=[upload.pk for upload in uploads]).update(import_run=import_run)
     if not preview:

@@ -44,6 +44,9 @@ class Ledger:
         """The same conversation, as it is and as it has grown."""
         return [t for t in self._stored[identity.source_key] if identity.is_within(bytes(t.trail))]
 
+    def same_source(self, identity: Identity) -> Transcript | None:
+        return next(iter(self._stored[identity.source_key]), None)
+
     def is_settled(self, identity: Identity) -> bool:
         return self.was_deleted(identity) or bool(self.duplicate_of(identity))
 

@@ -22,6 +22,8 @@ class Import(models.Model):
     """Files brought in together. Their names are not kept, since those can hold personal data."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="imports")
+    # Its conversations are stretches of sessions, so those with one id belong together.
+    links_sessions = models.BooleanField(default=False)
     dataset_name = models.CharField(max_length=100)
     # Both are made when the first conversation is stored, so a refused file leaves nothing.
     dataset = models.ForeignKey(Dataset, models.SET_NULL, null=True, related_name="imports")

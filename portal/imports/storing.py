@@ -62,6 +62,8 @@ def store_batch(
             arrived[identity] = transcript = build_transcript(
                 project=project, sanitized=outcome, parent=parent, **vars(identity)
             )
+            if import_run.links_sessions and (earlier := ledger.same_source(identity)):
+                transcript.family = earlier.family
             ledger.add(transcript)
             unsaved.append(transcript)
     Transcript.objects.bulk_create(unsaved)

@@ -1,9 +1,10 @@
-"""A judge's key, at rest. It opens only for the address that it was given with."""
+"""A judge's or a bot's key, at rest. It opens only for the address that it was given with."""
+
+from typing import Protocol
 
 from cryptography.exceptions import InvalidTag
 
 from portal.environment import SetupError
-from portal.judges.models import Judge
 from portal.sealing import seal, unseal
 
 
@@ -11,11 +12,19 @@ def seal_key(key: str, url: str) -> bytes | None:
     return seal(key.encode(), f"the key for {url}") if key else None
 
 
-def key_of(judge: Judge) -> str:
-    if not judge.sealed_key:
+class Keyed(Protocol):
+    @property
+    def url(self) -> str: ...
+
+    @property
+    def sealed_key(self) -> bytes | memoryview | None: ...
+
+
+def key_of(holder: Keyed) -> str:
+    if not holder.sealed_key:
         return ""
     try:
-        return unseal(judge.sealed_key, f"the key for {judge.url}").decode()
+        return unseal(holder.sealed_key, f"the key for {holder.url}").decode()
     except InvalidTag:
-        problem = f"The key of {judge} was stored under another secret key. Enter it again."
+        problem = f"The key of {holder} was stored under another secret key. Enter it again."
         raise SetupError(problem) from None

@@ -29,6 +29,10 @@ def start_reduction(*, failure: Failure, by: User) -> None:
     result = failure.result
     if not result or result.status != Status.FAILED:
         raise ValidationError("Only what a rubric fails can be reduced.")
+    if result.version.rubric.is_builtin:
+        raise ValidationError(
+            "This is a script, and so a regression test already. Edit it to shorten it."
+        )
     if not (result.value.evidence or failure.turns):
         raise ValidationError("Mark the turns that prove it first, so that no cut can lose them.")
     if settings_of(failure.project).holds(failure.transcript):

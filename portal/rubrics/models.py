@@ -32,6 +32,7 @@ class Rubric(models.Model):
     name = models.CharField(max_length=100)
     slug = models.SlugField(max_length=200, allow_unicode=True)
     is_retired = models.BooleanField(default=False)
+    is_builtin = models.BooleanField(default=False)  # It scores what scripts expect.
     does_not_prove = models.TextField(blank=True)
     is_proposing = models.BooleanField(default=False)  # The judge is writing counterexamples.
     proposal_problem = models.TextField(blank=True)

@@ -18,7 +18,11 @@ def approval_rule(project: Project) -> ApprovalRule:
 
 def with_versions(project: Project) -> QuerySet[Rubric]:
     count = Count("examples", filter=Q(examples__is_proposed=False))
-    rubrics = project.rubrics.annotate(example_count=count).prefetch_related("versions")
+    rubrics = (
+        project.rubrics.filter(is_builtin=False)
+        .annotate(example_count=count)
+        .prefetch_related("versions")
+    )
     return rubrics.order_by("is_retired", "name")
 
 
@@ -39,7 +43,9 @@ def version_in_force(rubric: Rubric) -> Version:
 
 
 def runnable_versions(project: Project) -> list[Version]:
-    rubrics = project.rubrics.filter(is_retired=False).prefetch_related("versions")
+    rubrics = project.rubrics.filter(is_retired=False, is_builtin=False).prefetch_related(
+        "versions"
+    )
     pairs = ((version_in_force(rubric), rubric.latest) for rubric in rubrics)
     return [version for pair in pairs for version in dict.fromkeys(pair)]
 
@@ -65,7 +71,7 @@ def accepted_examples(rubric: Rubric) -> QuerySet[Example]:
 def as_yaml(project: Project, rubrics: Iterable[Rubric]) -> str:
     settings = settings_of(project)
     files = []
-    for rubric in rubrics:
+    for rubric in (each for each in rubrics if not each.is_builtin):
         examples = accepted_examples(rubric).order_by("pk")
         if any(settings.holds(example.transcript) for example in examples):
             raise ValidationError(f"An example of {rubric} needs a redaction review first.")

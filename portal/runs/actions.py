@@ -33,7 +33,7 @@ def start_run(*, dataset: Dataset, afresh: bool = False, repeats: int = 1, **col
     revision = freeze_revision(dataset=dataset)
     if not (size := members(dataset, revision).count()):
         raise ValidationError(f"There is nothing to score: {dataset} is empty.")
-    return _start(
+    return open_run(
         project=dataset.project,
         purpose=Purpose.DATASET,
         dataset=dataset,
@@ -48,7 +48,7 @@ def start_run(*, dataset: Dataset, afresh: bool = False, repeats: int = 1, **col
 
 @transaction.atomic
 def score_transcripts(*, ids: Collection[int], purpose: Purpose, **columns: Any) -> Run:
-    run = _start(purpose=purpose, size=len(ids), may_reuse=purpose == Purpose.SAMPLE, **columns)
+    run = open_run(purpose=purpose, size=len(ids), may_reuse=purpose == Purpose.SAMPLE, **columns)
     run.chosen.set(ids)
     return run
 
@@ -84,7 +84,7 @@ def rerun(*, result: Result, by: User, repeats: int = 3) -> Run:
     )
 
 
-def _start(
+def open_run(
     *,
     project: Project,
     versions: Sequence[Version],

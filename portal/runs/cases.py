@@ -8,7 +8,8 @@ from importlib.metadata import version as release
 
 from evals import result as values
 from evals.conversation import Conversation
-from evals.result import Status, Trouble, Usage
+from evals.gating import HELD
+from evals.result import Usage
 from evals.scoring import DEEPEVAL_VERSION
 from evals.scoring.fields import needed_fields
 from evals.scoring.screening import screen
@@ -20,11 +21,6 @@ from portal.transcripts.queries import settings_of
 
 PAGE = 100
 TURNMARK_VERSION = release("turnmark")  # Its prompts are part of what the judge is given.
-HELD = values.Result(
-    status=Status.UNSCORED,
-    trouble=Trouble.HELD,
-    reason="This transcript is held until someone reviews its redaction, so nothing scored it.",
-)
 
 
 @dataclass

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from evals.statistics.rates import Rate, chance_of_imbalance, difference_interval
 from portal.runs import queries
-from portal.runs.models import Run
+from portal.runs.models import Purpose, Run
 from portal.runs.reports import Report, rate_of, reports_of, shares_passed
 from portal.transcripts.filters import metadata_value
 
@@ -25,7 +25,13 @@ class Pairing:
 
     @cached_property
     def _shares(self) -> tuple[dict[int, float], dict[int, float]]:
-        return shares_passed(self.before.results), shares_passed(self.after.results)
+        before, after = shares_passed(self.before.results), shares_passed(self.after.results)
+        if self.before.run.purpose == self.after.run.purpose == Purpose.LIVE:
+            # Each playing of a script is a new transcript, of the same family.
+            now = dict(self.after.run.chosen.values_list("family", "pk"))
+            then = dict(self.before.run.chosen.values_list("pk", "family"))
+            before = {now.get(then[pk], pk): share for pk, share in before.items()}
+        return before, after
 
     @cached_property
     def common(self) -> list[int]:

@@ -1,11 +1,13 @@
 """A run's results as JSON or CSV. Both stream."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
+from django.db.models import QuerySet
+
 from evals.exports.spreadsheet import write_rows
-from portal.runs.models import Run
+from portal.runs.models import Result, Run
 from portal.runs.reports import Report, reports_of
 from portal.transcripts.queries import settings_of
 
@@ -15,10 +17,14 @@ COLUMNS = (
 )
 
 
-def records(run: Run) -> Iterator[dict[str, Any]]:
+def records(run: Run, some: QuerySet[Result] | None = None) -> Iterator[dict[str, Any]]:
     settings = settings_of(run.project)
     versions = {version.pk: version for version in run.versions.select_related("rubric")}
-    results = run.results.select_related("transcript").defer("transcript__search_text")
+    results = (
+        (run.results if some is None else some)
+        .select_related("transcript")
+        .defer("transcript__search_text")
+    )
     for result in results.order_by("transcript_id", "version_id", "repeat").iterator(500):
         transcript, version, value = result.transcript, versions[result.version_id], result.value
         # A transcript can become held after it was scored. Its words then stay inside.
@@ -80,3 +86,9 @@ def as_csv(run: Run) -> Iterator[str]:
         for each in records(run)
     )
     return write_rows(COLUMNS, ([record[column] for column in COLUMNS] for record in flat))
+
+
+FORMATS: dict[str, tuple[Callable[[Run], Iterator[str]], str]] = {
+    "csv": (as_csv, "text/csv; charset=utf-8"),
+    "json": (as_json, "application/json"),
+}

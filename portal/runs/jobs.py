@@ -11,10 +11,11 @@ from portal.rubrics.actions.versions import freeze_steps
 from portal.rubrics.models import Version
 from portal.runs import actions, queries
 from portal.runs.cases import open_cases
-from portal.runs.models import Run, State
+from portal.runs.models import Purpose, Run, State
 from portal.runs.scorer import Scorer
 from portal.work.jobs import on_giving_up
 from portal.workflows import results
+from portal.workflows.playing import play_scripts
 
 STEPS_TOKENS = 1000  # Room for steps that have yet to be drafted.
 
@@ -34,6 +35,8 @@ def score_run(run_id: int, start: int) -> None:
     try:
         if run.revision and not run.dataset:
             raise SetupError("Its dataset has been deleted.")
+        if run.purpose == Purpose.LIVE:
+            play_scripts(run=run)
         with asyncio.Runner() as loop, _client(run, versions, loop) as client:
             versions, unscorable = _with_steps(versions, loop, client)
             scorer = Scorer(run, loop, client)

@@ -21,13 +21,14 @@ SCORED = (Status.PASSED, Status.FAILED)
 class Purpose(models.TextChoices):
     DATASET = "dataset"
     SAMPLE = "sample"  # Of new transcripts, on a schedule.
+    LIVE = "live"  # Of scripts, played on a bot.
     EXAMPLES = "examples"
     RERUN = "rerun"
     CALIBRATION = "calibration"
 
 
-# Runs on real traffic. Only these are listed, and only these feed the triage queue.
-EVALUATIONS = (Purpose.DATASET, Purpose.SAMPLE)
+# Runs on real traffic or a real bot. Only these are listed, and only these feed the triage queue.
+EVALUATIONS = (Purpose.DATASET, Purpose.SAMPLE, Purpose.LIVE)
 
 
 class State(models.TextChoices):

@@ -28,7 +28,7 @@ class ScheduleForm(JudgeForm):
             help_text="A dataset is judged afresh each time, which shows whether the judge drifts.",
         )
         self.fields["rubrics"] = forms.ModelMultipleChoiceField(
-            project.rubrics.filter(is_retired=False),
+            project.rubrics.filter(is_retired=False, is_builtin=False),
             widget=forms.CheckboxSelectMultiple,
             help_text="Each by its latest approved version or, until it has one, its latest draft.",
         )

@@ -44,6 +44,8 @@ class Origin(models.TextChoices):
     IMPORTED = "imported"
     WRITTEN = "written"
     EXAMPLE = "example"  # Written for a rubric, and listed only there.
+    LIVE = "live"  # A script, as a bot played it.
+    SIMULATED = "simulated"  # Listed only with its simulation, so that it can never gate.
 
 
 class Transcript(models.Model):

@@ -37,7 +37,7 @@ def remembered_in(project: Project, family: UUID | None = None) -> Remembered | 
 
 
 def listed(project: Project) -> QuerySet[Transcript]:
-    return project.transcripts.exclude(origin=Origin.EXAMPLE)
+    return project.transcripts.exclude(origin__in=[Origin.EXAMPLE, Origin.SIMULATED])
 
 
 def held(project: Project) -> QuerySet[Transcript]:

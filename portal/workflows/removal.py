@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import F, Model, QuerySet
 
 from evals.conversation import Conversation
-from evals.sanitizer.placeholders import Kind
+from evals.sanitizer.placeholders import PLACEHOLDER, Kind
 from evals.sanitizer.policy import Remembered, fingerprint
 from evals.sanitizer.rewrite import remove_values
 from portal.accounts.models import Project, User
@@ -20,6 +20,7 @@ from portal.reductions.models import Reduction
 from portal.rubrics.models import Example, Remark
 from portal.runs.models import Result
 from portal.runs.rewriting import carried_over
+from portal.scripts.models import Exploration, Script
 from portal.transcripts.actions import lock_transcripts
 from portal.transcripts.models import Comment, Transcript
 from portal.transcripts.queries import hash_key
@@ -36,6 +37,7 @@ NOTES: Sequence[tuple[Any, str, str]] = (
     (Failure, "note", "transcript"),
     (Failure, "ticket", "transcript"),
     (Mode, "name", "members__failure__transcript"),
+    (Exploration, "reason", "transcript"),
     (Reduction, "reason", "failure__transcript"),
 )
 
@@ -75,6 +77,7 @@ def rewrite_transcripts(
     ids = [transcript.pk for transcript in transcripts]
     results = _by_transcript(Result.objects.all(), "transcript", ids)
     notes = [(_by_transcript(model.objects.all(), way, ids), text) for model, text, way in NOTES]
+    scripts = _by_transcript(Script.objects.all(), "source", ids)
     changed = 0
     for transcript in transcripts:
         before = transcript.conversation
@@ -87,6 +90,8 @@ def rewrite_transcripts(
             transcript.save(update_fields=[*Transcript.CONTENT, "fields", "rewrites"])
             changed += 1
         _rewrite_results(results[transcript.pk], before, after, remembered)
+        for script in scripts[transcript.pk]:
+            _rewrite_script(script, before, after, remembered)
         for rows, column in notes:
             _rewrite_notes(rows[transcript.pk], column, before, after, remembered)
     return changed
@@ -98,6 +103,21 @@ def rewrite_discussions(project: Project, remembered: Remembered) -> None:
     nothing = Conversation(turns=())
     _rewrite_notes(list(remarks), "text", nothing, nothing, remembered)
     _rewrite_notes(list(project.modes.exclude(name="")), "name", nothing, nothing, remembered)
+    for script in project.scripts.all():
+        _rewrite_script(script, nothing, nothing, remembered)
+
+
+def _rewrite_script(
+    script: Script, before: Conversation, after: Conversation, remembered: Remembered | None
+) -> None:
+    """Its user turns may be copies. Each new placeholder gets a stand-in for a test value."""
+    steps = script.stored["turns"]
+    texts = rewrite_texts([step["user"] for step in steps], before, after, remembered)
+    turns = [step | {"user": text} for step, text in zip(steps, texts, strict=True)]
+    if turns != steps:
+        blanks = {found[0]: "removed" for found in PLACEHOLDER.finditer(" ".join(texts))}
+        script.stored |= {"turns": turns, "values": blanks | script.stored["values"]}
+        script.save(update_fields=["stored"])
 
 
 def _by_transcript(rows: QuerySet[Any], way: str, ids: Sequence[int]) -> dict[int, list[Any]]:

@@ -11,6 +11,7 @@ import "./menus.js";
 import "./pass-mark.js";
 import "./pick-text.js";
 import "./pick-turns.js";
+import "./script-editor.js";
 import "./selection.js";
 import "./turn-editor.js";
 import "./upload.js";

@@ -28,7 +28,7 @@ def test_strangers_learn_nothing_and_each_role_gets_only_what_it_may(cast):
 
 def test_every_page_opens_in_an_empty_project(cast):
     for url, _ in routes():
-        assert cast.admin.get(url, follow=True).status_code in (200, 404, 405), url
+        assert cast.operator.get(url, follow=True).status_code in (200, 404, 405), url
 
 
 @pytest.mark.parametrize("path", ["/judges/new/", "/judges/local/", "/judges/1/act/"])

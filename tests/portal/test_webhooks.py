@@ -1,8 +1,6 @@
 import hmac
 import json
-import threading
 from base64 import b64decode, b64encode
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
@@ -11,23 +9,6 @@ from portal.webhooks.models import Message, Webhook
 from tests.fake_judge import verdict
 from tests.support.cast import BAD, chat, delivery_rubric, ingest, rubric_named, run_of
 from tests.support.services import settle
-
-
-@pytest.fixture
-def receiver():
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = self.rfile.read(int(self.headers["Content-Length"]))
-            server.received.append((self.headers, body))
-            self.send_response_only(server.status)
-            self.end_headers()
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.received, server.status = [], 200
-        server.url = f"http://127.0.0.1:{server.server_port}/secret-path"
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        yield server
-        server.shutdown()
 
 
 def test_a_finished_run_is_told_signed_with_its_regressions_and_no_transcript_text(

@@ -17,6 +17,8 @@ from evals.exports.markdown import plain
 from evals.gating import Case
 from evals.rubric import Rubric
 from evals.scoring import DEEPEVAL_VERSION
+from evals.scripts.bot import BotSettings
+from evals.scripts.script import Script
 
 HERE, EVALS = Path(__file__).parent, Path(evals.__file__).parent
 
@@ -26,8 +28,9 @@ PACKAGE = "turnmark_evals"
 _COPIED = (
     *("conversation.py", "gating.py", "result.py", "value.py"),
     *("judge/*.py", "rubric/*.py", "scoring/*.py", "scoring/checks/*.py", "scoring/metrics/*.py"),
+    *("scripts/*.py", "sanitizer/placeholders.py"),
 )
-_NOT_COPIED = "judge_check.py"
+_NOT_COPIED = ("judge_check.py", "simulating.py", "files.py")
 _OUR_IMPORT = re.compile(r'(from |import_module\(")evals\b')
 
 
@@ -44,8 +47,9 @@ class SuiteRubric:
 class Suite:
     subject: str
     rubrics: Sequence[SuiteRubric]
-    conversations: Iterable[tuple[int, Conversation]]  # Without those that are held.
+    conversations: Iterable[tuple[int, Conversation | Script]]  # Without those that are held.
     score_humans: bool = False
+    bot: BotSettings | None = None  # With one, the conversations are scripts to play on it.
 
     def files(self) -> dict[str, Iterable[str]]:
         """By path, the pieces of each file's text."""
@@ -56,13 +60,14 @@ class Suite:
             **{
                 f"{PACKAGE}/{path.relative_to(EVALS).as_posix()}": [_source(path)]
                 for path in sorted(copied)
-                if path.name != _NOT_COPIED
+                if path.name not in _NOT_COPIED
             },
             "conftest.py": [_source(HERE / "harness.py")],
             "pytest.ini": _render("pytest.ini"),
             "requirements.txt": [f"deepeval=={DEEPEVAL_VERSION}\npytest\n"],
             "README.md": _render("README.md", suite=self, tests=tests),
-            "conversations.json": _as_json(self.conversations),
+            "scripts.json" if self.bot else "conversations.json": _as_json(self.conversations),
+            **({"bot.json": [self.bot.model_dump_json(indent=2), "\n"]} if self.bot else {}),
             **{name: _render("test.py", suite=self, rubric=each) for name, each in tests.items()},
         }
 
@@ -79,7 +84,7 @@ def _test_names(rubrics: Sequence[SuiteRubric]) -> Iterator[str]:
         yield f"test_{name}.py" if seen[name] == 1 else f"test_{name}-{seen[name]}.py"
 
 
-def _as_json(conversations: Iterable[tuple[int, Conversation]]) -> Iterator[str]:
+def _as_json(conversations: Iterable[tuple[int, Conversation | Script]]) -> Iterator[str]:
     yield "{"
     for index, (number, conversation) in enumerate(conversations):
         stored = conversation.model_dump(mode="json", exclude_defaults=True)

@@ -18,8 +18,12 @@ from evals.gating import HELD, Outcome, worst
 from evals.judge import JudgeClient, JudgeSettings
 from evals.result import Result, Trouble
 from evals.scoring import score
+from evals.scripts.bot import BotSettings
+from evals.scripts.playing import play
+from evals.scripts.script import Script
 
 TIMEOUT = 120  # Seconds, for each request to the judge.
+SESSIONS = 4  # With a live bot at once.
 HERE = Path(__file__).parent
 OUTCOMES: dict[str, Outcome | None] = {}  # By test. None if its set-up broke.
 
@@ -45,6 +49,13 @@ def judge_settings(session: pytest.Session) -> JudgeSettings:
     )
 
 
+def bot_settings() -> BotSettings:
+    stored = json.loads((HERE / "bot.json").read_bytes())
+    url, key = (os.environ.get(f"TURNMARK_BOT_{name}", "").strip() for name in ("URL", "API_KEY"))
+    # A key goes only to an address that was given with it.
+    return BotSettings.model_validate(stored | ({"url": url, "key": key} if url else {}))
+
+
 def refuse(session: pytest.Session, problem: str) -> NoReturn:
     """Every other case would end the same way, so the session stops."""
     session.shouldfail = "the suite is not set up"
@@ -56,7 +67,11 @@ class Scorer:
 
     def __init__(self, loop: asyncio.Runner, client: JudgeClient | None) -> None:
         self._loop, self._client = loop, client
-        self._conversations = json.loads((HERE / "conversations.json").read_bytes())
+        self._bot = bot_settings() if (HERE / "bot.json").exists() else None
+        source = HERE / ("scripts.json" if self._bot else "conversations.json")
+        self._conversations = json.loads(source.read_bytes())
+        self._played: dict[str, asyncio.Task[Conversation]] = {}
+        self._sessions = asyncio.Semaphore(SESSIONS)
         self._preparing = asyncio.Semaphore(2 * client.settings.concurrency if client else 1)
         self._started: dict[str, asyncio.Task[Result]] = {}
 
@@ -74,12 +89,21 @@ class Scorer:
         await asyncio.gather(*self._started.values(), return_exceptions=True)
 
     async def _score(self, test: Any) -> Result:
-        if not (stored := self._conversations.get(str(test.callspec.params["case"].transcript))):
+        if (number := str(test.callspec.params["case"].transcript)) not in self._conversations:
             return HELD
+        if number not in self._played:
+            self._played[number] = asyncio.create_task(self._conversation(number))
+        conversation = await self._played[number]
         async with self._preparing:
-            conversation = Conversation.model_validate(stored)
             rubric, humans = test.module.RUBRIC, test.module.SCORE_HUMAN_AGENTS
             return await score(rubric, conversation, self._client, score_humans=humans)
+
+    async def _conversation(self, number: str) -> Conversation:
+        if not self._bot:
+            return Conversation.model_validate(self._conversations[number])
+        async with self._sessions:
+            played = await play(Script.model_validate(self._conversations[number]), self._bot)
+        return Conversation(**dict(played))
 
 
 @pytest.fixture(scope="session")

@@ -24,6 +24,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("links_sessions", models.BooleanField(default=False)),
                 ("dataset_name", models.CharField(max_length=100)),
                 (
                     "state",

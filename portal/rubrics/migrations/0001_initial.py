@@ -59,6 +59,7 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=100)),
                 ("slug", models.SlugField(allow_unicode=True, max_length=200)),
                 ("is_retired", models.BooleanField(default=False)),
+                ("is_builtin", models.BooleanField(default=False)),
                 ("does_not_prove", models.TextField(blank=True)),
                 ("is_proposing", models.BooleanField(default=False)),
                 ("proposal_problem", models.TextField(blank=True)),

@@ -32,6 +32,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("dataset", "Dataset"),
                             ("sample", "Sample"),
+                            ("live", "Live"),
                             ("examples", "Examples"),
                             ("rerun", "Rerun"),
                             ("calibration", "Calibration"),
@@ -151,6 +152,7 @@ class Migration(migrations.Migration):
                             ("too_long", "too long"),
                             ("no_reply", "no reply"),
                             ("missing_field", "missing field"),
+                            ("bot_trouble", "bot trouble"),
                             ("held", "held"),
                             ("crashed", "crashed"),
                         ],

@@ -17,7 +17,6 @@ from portal.ui.notices import is_polling, refresh, reporting
 from portal.ui.paging import page_of
 
 SHOWN_CHANGES = 25
-FORMATS = {"csv": (exports.as_csv, "text/csv"), "json": (exports.as_json, "application/json")}
 
 
 def _run(request: ProjectRequest, pk: int | str) -> Run:
@@ -113,14 +112,14 @@ def control(request: ProjectRequest, pk: int) -> HttpResponse:
 
 @project_view(Ability.REVIEW)
 def export(request: ProjectRequest, pk: int, extension: str) -> HttpResponseBase:
-    if extension not in FORMATS:
+    if extension not in exports.FORMATS:
         raise Http404
-    write, content_type = FORMATS[extension]
+    write, content_type = exports.FORMATS[extension]
     run = _run(request, pk)
     if run.progress:  # Verdicts that came meanwhile would leave without being recorded as seen.
         raise Http404
     record_sightings(user=request.user, results=run.results.all())
-    response = StreamingHttpResponse(write(run), content_type=f"{content_type}; charset=utf-8")
+    response = StreamingHttpResponse(write(run), content_type=content_type)
     return as_attachment(response, f"run-{pk}.{extension}")
 
 

@@ -76,6 +76,8 @@ class Migration(migrations.Migration):
                             ("imported", "Imported"),
                             ("written", "Written"),
                             ("example", "Example"),
+                            ("live", "Live"),
+                            ("simulated", "Simulated"),
                         ],
                         default="imported",
                     ),

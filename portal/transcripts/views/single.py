@@ -10,7 +10,7 @@ from portal.datasets.queries import datasets_holding
 from portal.runs.queries import latest_results
 from portal.transcripts import actions, display, queries
 from portal.transcripts.forms import AnnotationForm, CommentForm, WriteForm
-from portal.transcripts.models import Comment, Transcript
+from portal.transcripts.models import Comment, Origin, Transcript
 from portal.transcripts.sanitizing import sanitize_in_worker
 from portal.transcripts.search import Search
 from portal.ui.forms import posted, reporting_to
@@ -51,6 +51,9 @@ def transcript(request: ProjectRequest, pk: int) -> HttpResponse:
         "datasets": datasets_holding(transcript),
         "results": results,
         "parent": transcript.parent_id and relatives.get(pk=transcript.parent_id),
+        "parts": relatives.filter(family=transcript.family, origin=Origin.IMPORTED, parent=None)
+        .exclude(pk__in=[pk, transcript.parent_id or 0])
+        .only("project", "turn_count", "date")[:20],
         "children": relatives.filter(parent=transcript),
     }
     return render(request, "transcripts/transcript.html", context)

@@ -3,6 +3,7 @@ import sys
 import time
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from io import StringIO
 from pathlib import Path
 from typing import Any, TextIO
@@ -14,17 +15,16 @@ from tqdm import tqdm
 from evals.gating import Outcome, one_line, worst
 from portal.accounts.queries import project_named
 from portal.console import TurnmarkCommand
-from portal.datasets.queries import dataset_named
 from portal.embedded import local_judge
 from portal.environment import SetupError
 from portal.gates import actions, queries, reports
 from portal.gates.checks import Bar, Check
 from portal.gates.management.arguments import seconds, share
+from portal.gates.subjects import subject_named
 from portal.judges.actions import choose_judge
 from portal.judges.models import Judge, Source
-from portal.rubrics.queries import version_named
 from portal.runs import exports
-from portal.runs.actions import cancel_run, start_run
+from portal.runs.actions import cancel_run
 from portal.runs.models import Run, State
 from portal.runs.reports import reports_of
 from portal.work.progress import Progress
@@ -48,15 +48,19 @@ class Timed:
 
 
 class Command(TurnmarkCommand):
-    help = "Score a dataset by rubrics, and wait for the results."
+    help = "Score a dataset by rubrics or a live bot by scripts, and wait for the results."
 
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_argument
         add("--project", required=True)
-        add("--dataset", required=True)
+        add("--dataset")
+        add("--bot", help="play scripts on this live bot, in place of a dataset")
+        add("--script", dest="scripts", action="append", default=[], help="a slug; by default, all")
+        add("--bot-version", default="", metavar="LABEL", help="the version that the bot is now")
         add(
             "--rubric",
-            required=True,
+            dest="rubrics",
+            default=[],
             action="append",
             help="a slug, for its latest version (with --gate, approved), or SLUG@N; may repeat",
         )
@@ -105,27 +109,28 @@ class Command(TurnmarkCommand):
 
     def score(self, options: dict[str, Any]) -> tuple[Run, list[Check]]:
         project, is_gate = project_named(options["project"]), options["gate"]
-        dataset = dataset_named(project, options["dataset"])
-        named = queries.gating_version if is_gate else version_named
-        versions = [named(project, name) for name in options["rubric"]]
-        number = options["baseline"]
-        baseline = None if number is None else queries.baseline_run(project, number, versions)
-        bar = Bar(is_gate, options["min_pass_rate"], baseline)
-        is_judged = any(version.definition.needs_judge for version in versions)
-        run = (actions.start_gate if is_gate else start_run)(
-            dataset=dataset,
-            versions=versions,
-            judge=self.ready(choose_judge(name=options["judge"])) if is_judged else None,
-            repeats=options["repeats"],
-            afresh=options["afresh"] or bar.is_tolerant,
-            by=None,
+        minimum, number = options["min_pass_rate"], options["baseline"]
+        subject = subject_named(
+            project,
+            is_gate=is_gate,
+            afresh=options["afresh"] or (minimum, number) != (None, None),
+            **{
+                name: options[name]
+                for name in ("rubrics", "dataset", "bot", "scripts", "bot_version")
+            },
         )
+        baseline = (
+            None if number is None else queries.baseline_run(project, number, subject.versions)
+        )
+        start = partial(actions.start_gate, subject=subject) if is_gate else subject.start
+        judge = self.ready(choose_judge(name=options["judge"])) if subject.needs_judge else None
+        run = start(judge=judge, repeats=options["repeats"], by=None)
         deadline = time.monotonic() + (options["time_limit"] or math.inf)
-        checks = [queries.check_of(report, bar) for report in reports_of(run)]
         self.wait("Scoring", Timed(run, deadline), lambda: cancel_run(run=run))
         if run.state != State.DONE:
             raise CommandError(f"{run} stopped. {run.problem or 'Someone cancelled it.'}")
-        return run, checks
+        bar = Bar(is_gate, minimum, baseline)
+        return run, [queries.check_of(report, bar) for report in reports_of(run)]
 
     def ready(self, judge: Judge) -> Judge:
         if judge.source == Source.LOCAL and not local_judge.is_installed(judge.model):

@@ -1,0 +1,1 @@
+"""Fixed user turns with expectations for each reply, and the live bots that they are played on."""

@@ -1,0 +1,1 @@
+"""Commands that fit Turnmark into other tools: exports, EvalHub and MLflow."""

@@ -1,0 +1,1 @@
+"""Traces from a bot's OpenTelemetry exporter, which wait encrypted until their session is idle."""
