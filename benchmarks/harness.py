@@ -57,16 +57,18 @@ class Site:
 
 
 @contextmanager
-def serving() -> Iterator[Site]:
+def serving(*, is_first: bool = True) -> Iterator[Site]:
     command = [sys.executable, "-m", "portal", "serve", "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout
-            link = next(line.strip() for line in server.stdout if "/join/" in line)
-            client = httpx.Client(base_url=re.sub("/join/.*", "", link), timeout=600)
-            site = Site(psutil.Process(server.pid), client)
-            client.get(link)
-            site.post(link, **ACCOUNT)
+            [address] = re.findall(r"http\S+", server.stdout.readline())
+            site = Site(psutil.Process(server.pid), httpx.Client(base_url=address, timeout=600))
+            if is_first:
+                site.client.get(
+                    link := next(line.strip() for line in server.stdout if "/join/" in line)
+                )
+                site.post(link, **ACCOUNT)
             yield site
         finally:
             django.db.connections.close_all()

@@ -5,30 +5,39 @@ FILE gives the conversations, which repeat until there are enough.
 """
 
 import argparse
+import subprocess
+import sys
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 from pathlib import Path
 from statistics import median, quantiles
 
+import httpx
 from django.db import connection
+from django.test import Client
 from playwright.sync_api import Page
 
 from benchmarks.harness import Site, serving, wait_for
 from evals.conversation import Conversation
 from evals.readers import Found, read
 from evals.rubric import rubric_adapter
+from portal import environment
 from portal.accounts.models import Project, User
+from portal.api.actions import create_token
 from portal.calibration.actions.importing import import_labels
 from portal.calibration.actions.labelling import create_task
 from portal.datasets.actions import add_to_dataset
+from portal.imports.actions import cancel_import, create_import
+from portal.imports.spool import spool
 from portal.modes.queries import ungrouped
 from portal.rubrics.actions.versions import create_rubric
-from portal.runs.actions import start_run
+from portal.runs.actions import cancel_run, start_run
 from portal.transcripts.models import Transcript
 
-TIMES = 40
+TIMES, REVIEWERS = 40, 20
 PHRASES = {
     "apologises": ["sorry"],
     "hedges": ["unfortunately", "unable"],
@@ -93,6 +102,16 @@ def paths(project: Project) -> Iterator[str]:
     yield from ("triage/modes/", f"triage/modes/{project.modes.first().pk}/")
 
 
+def api_paths(project: Project) -> Iterator[str]:
+    transcript, run = project.transcripts.last(), project.runs.first()
+    yield from (f"transcripts?after={transcript.pk - 100}", f"transcripts/{transcript.pk}")
+    yield from ("datasets", "rubrics", "labels?question=tone", "runs", "failures")
+    yield from (
+        f"runs/{run.pk}/results",
+        f"runs/{run.pk}/results?after={run.results.last().pk - 100}",
+    )
+
+
 def report(name: str, times: list[float]) -> None:
     print(
         f"{name:34} median {median(times):5.0f} ms, 95th {quantiles(times, n=20)[-1]:5.0f} ms",
@@ -100,9 +119,9 @@ def report(name: str, times: list[float]) -> None:
     )
 
 
-def time_request(site: Site, path: str) -> float:
+def time_request(client: httpx.Client, path: str) -> float:
     started = time.perf_counter()
-    site.client.get(f"/p/bench/{path}", follow_redirects=True).raise_for_status()
+    client.get(path, follow_redirects=True).raise_for_status()
     return 1000 * (time.perf_counter() - started)
 
 
@@ -113,11 +132,85 @@ def time_key(page: Page, key: str) -> float:
 
 def measure(site: Site, project: Project) -> None:
     for path in paths(project):
-        report(f"/{path}", [time_request(site, path) for _ in range(TIMES + 4)][4:])
+        report(
+            f"/{path}",
+            [time_request(site.client, f"/p/bench/{path}") for _ in range(TIMES + 4)][4:],
+        )
+    token = create_token(
+        project=project, name="b", is_ingest_only=False, by=User.objects.earliest("pk")
+    )
+    site.client.headers["Authorization"] = f"Bearer {token}"
+    for path in api_paths(project):
+        report(f"API {path}", [time_request(site.client, f"/api/v1/{path}") for _ in range(TIMES)])
     with site.window() as page:
         for path, key in (("triage/", "j"), ("triage/", "1"), ("labels/tasks/1/", "1")):
             page.goto(f"/p/bench/{path}")
             report(f"Key {key} on /{path}", [time_key(page, key) for _ in range(TIMES)])
+
+
+def time_commands(project: Project) -> None:
+    chosen = "--project bench --dataset all"
+    for command in (
+        "labels agreement --project bench --question tone",
+        f"export jsonl {chosen}",
+        f"backup {environment.data_dir()}/{time.time()}.zip",
+    ):
+        started = time.perf_counter()
+        subprocess.run(
+            [sys.executable, "-m", "portal", *command.split()],
+            stdout=subprocess.DEVNULL,
+            check=True,
+        )
+        print(f"{command[:16]:34} {time.perf_counter() - started:.1f} s", flush=True)
+
+
+def crowd(site: Site, project: Project, file: Path) -> None:
+    """Each reviewer decides a failure every two seconds, during an import and a run."""
+    dataset, version = project.datasets.get(slug="all"), project.rubrics.first().latest
+    with file.open("rb") as stream:
+        create_import(
+            project=project, dataset_name="new", uploads=[spool(project, stream)], by=None
+        )
+    run = start_run(dataset=dataset, versions=[version], judge=None, by=None)
+
+    def review(number: int) -> list[float]:
+        user = User.objects.create(name=f"R{number}", email=f"{time.time()}{number}@example.com")
+        project.memberships.create(user=user, roles=["qa"])
+        (session := Client()).force_login(user)
+        connection.close()
+        client = httpx.Client(base_url=site.client.base_url, follow_redirects=True, timeout=60)
+        client.cookies["sessionid"], times = session.cookies["sessionid"].value, []
+        time.sleep(number / REVIEWERS * 2)
+        path = client.get("/p/bench/triage/").url.path
+        client.headers.update({"X-CSRFToken": client.cookies["csrftoken"], "HX-Request": "true"})
+        for _ in range(15):
+            time.sleep(2)
+            answer = client.post(
+                f"{path}decide/?tab=trial", data={"cause": "tool"}
+            ).raise_for_status()
+            path = answer.headers["HX-Push-Url"].partition("?")[0]
+            times.append(1000 * answer.elapsed.total_seconds())
+        return times
+
+    with ThreadPoolExecutor(REVIEWERS) as pool:
+        report(
+            f"{REVIEWERS} reviewers", list(chain.from_iterable(pool.map(review, range(REVIEWERS))))
+        )
+    busy = [bool(work.filter(state="running")) for work in (project.imports, project.runs)]
+    print("The import and the run were still going:", *busy)
+    cancel_run(run=run)
+    cancel_import(import_run=project.imports.first())
+
+
+def second_start() -> None:
+    started = time.perf_counter()
+    with serving(is_first=False) as site:
+        site.client.get("/sign-in/").raise_for_status()
+        print(f"A second start: {time.perf_counter() - started:.1f} s to the first page")
+        time.sleep(15)
+        site.wait_until_idle()
+        family = [site.process, *site.process.children(recursive=True)]
+        print(f"Idle: {sum(each.memory_full_info().pss for each in family) / 1e6:.0f} MB")
 
 
 def main() -> None:
@@ -131,6 +224,9 @@ def main() -> None:
         print(f"{options.size:,} transcripts, {project.failures.count():,} failures")
         site.wait_until_idle()
         measure(site, project)
+        time_commands(project)
+        crowd(site, project, options.file)
+    second_start()
 
 
 if __name__ == "__main__":

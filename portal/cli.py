@@ -6,12 +6,14 @@ import logging
 import os
 import signal
 import sys
+from argparse import Namespace
 from collections.abc import Iterator
 from importlib.metadata import version
 
 import django
 from django.core.management import get_commands, load_command_class
 from django.db import connections
+from django.utils.text import slugify
 
 from portal import environment
 from portal.embedded import backends, services
@@ -30,7 +32,14 @@ WITHOUT_SERVICES = {
     "sanitize",
     "serve",
 }
-WITHOUT_MIGRATING = {"dbshell", "makemigrations", "migrate", "showmigrations", "sqlmigrate"}
+WITHOUT_MIGRATING = {
+    "dbshell",
+    "makemigrations",
+    "migrate",
+    "restore",
+    "showmigrations",
+    "sqlmigrate",
+}
 DJANGO_OPTIONS = {
     "--force-color",
     "--no-color",
@@ -83,7 +92,8 @@ def _run(name: str, arguments: list[str]) -> None:
     options = command.create_parser("turnmark", name).parse_args(arguments)
     with _provisions(name):
         try:
-            command.run_from_argv(["turnmark", name, *arguments])
+            with _audited(name, options):
+                command.run_from_argv(["turnmark", name, *arguments])
         except (SetupError, BrokenPipeError):
             raise
         except Exception:
@@ -92,6 +102,25 @@ def _run(name: str, arguments: list[str]) -> None:
             # Python would print the message, which may quote raw text, and exit as a failed rubric.
             logger.exception("%s broke. To see the error's message, add --traceback.", name)
             sys.exit(BAD_SETUP)
+
+
+@contextlib.contextmanager
+def _audited(name: str, options: Namespace) -> Iterator[None]:
+    """Commands act for the operator. Each that reads or writes a project's data is logged."""
+    from portal.accounts.models import Project
+    from portal.audit.recording import counting_changes, record
+
+    if not (hasattr(options, "project") or name in ("backup", "reset_password")):
+        yield
+        return
+    action = " ".join([name, *(getattr(options, each, "") for each in ("verb", "format"))]).strip()
+    with counting_changes() as changes:
+        try:
+            yield
+        finally:
+            slug = slugify(getattr(options, "project", ""), allow_unicode=True)
+            project = Project.objects.filter(slug=slug).first()
+            record(via="command", action=action, project=project, changes=dict(changes))
 
 
 @contextlib.contextmanager
@@ -120,7 +149,7 @@ def _own_commands() -> dict[str, str]:
 def _overview() -> str:
     commands = sorted(_own_commands().items(), key=lambda item: (item[0] != "serve", item[0]))
     summaries = [
-        f"  {name:<10} {load_command_class(app, name).help.splitlines()[0]}"
+        f"  {name:<15} {load_command_class(app, name).help.splitlines()[0]}"
         for name, app in commands
     ]
     return "\n".join(

@@ -82,6 +82,25 @@ def public_url() -> str | None:
     )
 
 
+def single_sign_on() -> dict[str, object] | None:
+    """The OpenID Connect provider, as allauth describes one."""
+    url, client, secret, name = (
+        os.environ.get(f"TURNMARK_OIDC_{name}", "").strip()
+        for name in ("URL", "CLIENT_ID", "CLIENT_SECRET", "NAME")
+    )
+    if not (url or client):
+        return None
+    if not (url and client):
+        raise SetupError("Set both TURNMARK_OIDC_URL and TURNMARK_OIDC_CLIENT_ID, or neither.")
+    return {
+        "provider_id": "sso",
+        "name": name or "single sign-on",
+        "client_id": client,
+        "secret": secret,
+        "settings": {"server_url": url.rstrip("/"), "oauth_pkce_enabled": True},
+    }
+
+
 def database_is_embedded() -> bool:
     return not os.environ.get("DATABASE_URL")
 

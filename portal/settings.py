@@ -1,7 +1,9 @@
+import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import dj_database_url
+import dj_email_url
 from django.utils.functional import lazy
 
 from portal import environment
@@ -20,9 +22,16 @@ if PUBLIC_URL:
     _public = urlsplit(PUBLIC_URL)
     ALLOWED_HOSTS.append(_public.netloc.removesuffix(f":{_public.port}"))
     CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+    if _public.scheme == "https":
+        SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+        SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+        SECURE_REDIRECT_EXEMPT = ["^healthz$", "^readyz$"]
+        SECURE_HSTS_SECONDS, SECURE_HSTS_INCLUDE_SUBDOMAINS = 30 * 24 * 3600, True
+# Putting a domain on browsers' preload list is for its owner to decide.
+SILENCED_SYSTEM_CHECKS = ["security.W021"]
 
 INSTALLED_APPS = [
+    "portal.upkeep",
     "portal.api",
     "portal.telemetry",
     "portal.integrations",
@@ -42,12 +51,15 @@ INSTALLED_APPS = [
     "portal.imports",
     "portal.datasets",
     "portal.transcripts",
+    "portal.audit",
     "portal.accounts",
     "portal.work",
     "portal.ui",
     "portal.embedded",
     "allauth",
     "allauth.account",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -69,6 +81,8 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "portal.audit.recording.middleware",
 ]
 
 ROOT_URLCONF = "portal.urls"
@@ -87,6 +101,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "portal.accounts.access.current_project",
+                "portal.accounts.access.ways_to_sign_in",
             ],
         },
     }
@@ -144,6 +159,21 @@ ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
+# Behind a proxy everyone has one address, so the strict limit is the one for each account.
+ACCOUNT_RATE_LIMITS = {"login": "300/m/ip", "login_failed": "100/m/ip,5/5m/key"}
+PASSWORD_RESET_TIMEOUT = 24 * 3600
+
+SINGLE_SIGN_ON = environment.single_sign_on()
+SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [SINGLE_SIGN_ON] if SINGLE_SIGN_ON else []}}
+SOCIALACCOUNT_ADAPTER = "portal.accounts.adapter.SingleSignOnAdapter"
+SOCIALACCOUNT_EMAIL_AUTHENTICATION = SOCIALACCOUNT_EMAIL_AUTHENTICATION_AUTO_CONNECT = True
+SOCIALACCOUNT_LOGIN_ON_GET = True  # The content security policy lets no form lead elsewhere.
+
+MAIL_URL = os.environ.get("TURNMARK_MAIL_URL", "").strip()
+vars().update(dj_email_url.parse(MAIL_URL or "dummy:") | {"EMAIL_TIMEOUT": 20})
+DEFAULT_FROM_EMAIL = os.environ.get("TURNMARK_MAIL_FROM") or f"turnmark@{ALLOWED_HOSTS[-1]}"
 
 TIME_ZONE = "UTC"
 USE_I18N = False

@@ -5,6 +5,7 @@ from enum import StrEnum
 from functools import wraps
 from typing import Any
 
+from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
@@ -71,6 +72,7 @@ def instance_admin_view(view: View) -> View:
             raise PermissionDenied("Only an instance administrator can do this.")
         return view(request, **kwargs)
 
+    guarded.is_for_instance_admins = True  # type: ignore[attr-defined]
     return guarded
 
 
@@ -80,3 +82,8 @@ def current_project(request: HttpRequest) -> dict[str, Any]:
         "project": getattr(request, "project", None),
         "can": dict.fromkeys(getattr(request, "abilities", ()), True),
     }
+
+
+def ways_to_sign_in(request: HttpRequest) -> dict[str, Any]:
+    provider = settings.SINGLE_SIGN_ON and settings.SINGLE_SIGN_ON["name"]
+    return {"sign_in": {"provider": provider, "has_mail": bool(settings.MAIL_URL)}}

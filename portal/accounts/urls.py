@@ -1,5 +1,6 @@
 from allauth.account import views as allauth
-from django.urls import path
+from allauth.socialaccount.providers.openid_connect import views as oidc
+from django.urls import path, re_path
 
 from portal.accounts import views
 
@@ -9,6 +10,16 @@ instance_patterns = [
     path("sign-in/", allauth.login, name="account_login"),
     path("sign-out/", allauth.logout, name="account_logout"),
     path("password/", allauth.password_change, name="account_change_password"),
+    path("password/reset/", allauth.password_reset, name="account_reset_password"),
+    path("password/reset/sent/", allauth.password_reset_done, name="account_reset_password_done"),
+    re_path(
+        r"^password/reset/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>[^/]+)/$",
+        allauth.password_reset_from_key,
+        name="account_reset_password_from_key",
+    ),
+    path("password/reset/done/", views.home, name="account_reset_password_from_key_done"),
+    path("oidc/<provider_id>/login/", oidc.login, name="openid_connect_login"),
+    path("oidc/<provider_id>/login/callback/", oidc.callback, name="openid_connect_callback"),
     path("inactive/", allauth.account_inactive, name="account_inactive"),
 ]
 

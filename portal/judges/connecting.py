@@ -8,7 +8,7 @@ from typing import TypeVar
 from django.core.exceptions import ValidationError
 from pydantic import SecretStr
 
-from evals.judge import JudgeClient, JudgeError, JudgeSettings
+from evals.judge import JudgeClient, JudgeError, JudgeSettings, ping
 from portal.embedded import local_judge
 from portal.environment import SetupError
 from portal.judges.gate import Gate
@@ -53,6 +53,11 @@ async def _hang_up(connections: AsyncExitStack) -> None:
             call.cancel()
         await asyncio.wait(calls, timeout=0.05)  # The Redis client can swallow a cancellation.
     await connections.aclose()
+
+
+def reach(judge: Judge) -> None:
+    if problem := asyncio.run(ping(_settings_of(judge))):
+        raise ValidationError(problem)
 
 
 def consult(

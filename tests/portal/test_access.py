@@ -1,12 +1,17 @@
-"""Every page of a project, for everyone who might ask for it."""
+"""Every page, for everyone who might ask for it. A route without a declared rule fails here."""
 
-import pytest
+import re
+from urllib.parse import urlencode
+
+from django.db import transaction
 from django.test import Client
 from django.urls import reverse
 
 from portal.accounts.access import Ability
 from portal.accounts.models import Project
-from tests.support.cast import BAD, chat, ingest, project_routes, rubric_named, run_of
+from portal.urls import urlpatterns
+from tests.support.cast import project_routes
+from tests.support.furnishing import furnish
 
 
 def routes():
@@ -31,28 +36,94 @@ def test_every_page_opens_in_an_empty_project(cast):
         assert cast.operator.get(url, follow=True).status_code in (200, 404, 405), url
 
 
-@pytest.mark.parametrize("path", ["/judges/new/", "/judges/local/", "/judges/1/act/"])
-def test_only_an_instance_administrator_sets_up_judges(cast, path):
-    assert cast.admin.post(path).status_code == 403
+# Outside projects. Those that are for instance administrators say so themselves.
+PUBLIC = {
+    *("alive", "ready", "join", "account_login", "account_inactive", "account_reset_password"),
+    *("account_logout", "account_reset_password_done", "account_reset_password_from_key"),
+    *("openid_connect_login", "openid_connect_callback"),
+}
+SIGNED_IN = {
+    *("home", "sample", "judges", "judge", "api", "account_change_password"),
+    "account_reset_password_from_key_done",
+}
 
 
-def test_another_projects_rows_cannot_be_reached_by_their_ids(cast, project):
-    elsewhere = Project.objects.get(slug="elsewhere")
-    ingest(project, chat("ours", *BAD))
-    theirs = ingest(elsewhere, chat("theirs", *BAD))
-    rubric = rubric_named(elsewhere, "Time", kind="must_say", phrases=["PM"])
-    run, transcript = run_of(rubric), elsewhere.transcripts.get()
-    ids = {
-        "transcript": transcript.pk,
-        "review_redaction": transcript.pk,
-        "import": theirs.pk,
-        "rubric": rubric.slug,
-        "run": run.pk,
-        "result": run.results.get().pk,
-        "failure": elsewhere.failures.get().pk,
+def test_every_route_outside_a_project_has_a_rule_and_keeps_it(cast):
+    outside = [each for each in urlpatterns if "<project>" not in str(each.pattern)]
+    for entry, arguments in project_routes(outside, ()):
+        if entry.callback.__module__.startswith("ninja"):
+            continue  # The API's tests walk these.
+        is_public = not getattr(entry.callback, "login_required", True)
+        assert is_public == (entry.name in PUBLIC), entry.name
+        if not is_public:
+            url = reverse(entry.name, kwargs=dict.fromkeys(arguments, 1))
+            assert Client().get(url)["Location"].startswith("/sign-in/"), url
+            if entry.name not in SIGNED_IN:
+                assert {cast.admin.get(url).status_code, cast.admin.post(url).status_code} == {
+                    403
+                }, url
+
+
+# The kind of row that an address's id names, and the fields and filters that take one.
+PATHS = {
+    "example": "examples/",
+    "failure": "^triage/<",
+    **{kind: f"{kind}s/<" for kind in ("mode", "import", "result", "schedule", "run", "thread")},
+    **{kind: f"{kind}s/<" for kind in ("comment", "question", "task", "bot", "simulation")},
+    **{kind: f"{kind}s/<" for kind in ("member", "invitation", "value", "suggestion")},
+    "calibration": "calibrations/<",
+    "transcript": "transcripts/<|prompt/|redaction/<|disagreements/<",
+    "script": "scripts/<",
+}
+FIELDS = {
+    "transcript": "id transcript example",
+    "version": "versions also",
+    "run": "run with",
+    "slug": "dataset rubric",
+    "user": "assignee reviewers",
+    **{kind: kind for kind in ("mode", "failure", "item", "bot")},
+    "script": "scripts",
+    "exploration": "discard",
+    "token": "revoke",
+}
+
+
+def test_another_projects_ids_reach_nothing_in_any_address_filter_or_form(
+    cast, project, fake, judge, live
+):
+    ours = furnish(project, "Ours", fake, judge, live)
+    theirs = furnish(
+        elsewhere := Project.objects.get(slug="elsewhere"), "Theirs", fake, judge, live
+    )
+    before = everything_in(elsewhere)
+    foreign = {field: theirs[kind] for kind, fields in FIELDS.items() for field in fields.split()}
+    usual = {
+        "name": "x",
+        "text": "x",
+        "cause": "tool",
+        "verdict": "pass",
+        "repeats": 1,
+        "tags": "x",
     }
 
-    assert {cast.admin.open(page, pk).status_code for page, pk in ids.items()} == {404}
-    cast.admin.submit("delete_transcripts", query={"id": transcript.pk})
-    cast.admin.submit("new_run", dataset="chats", versions=[rubric.latest.pk], repeats=1)
-    assert (elsewhere.transcripts.count(), project.runs.count()) == (1, 0)
+    for entry, arguments in project_routes():
+        kind = next((k for k, path in PATHS.items() if re.search(path, str(entry.pattern))), None)
+        given = {"project": "shop", "slug": "ours", "number": 1, "extension": "csv", "start": "x"}
+        for ids in (ours, theirs) if "pk" in arguments else [ours]:
+            url = reverse(entry.name, kwargs={n: given.get(n) or ids[kind] for n in arguments})
+            with transaction.atomic():
+                read = cast.admin.get(f"{url}?{urlencode(foreign)}", follow=True)
+                written = cast.admin.post(f"{url}?id={foreign['id']}", usual | foreign, follow=True)
+                assert b"Theirs" not in read.getvalue() + written.getvalue(), url
+                assert everything_in(elsewhere) == before, url
+                transaction.set_rollback(True)
+            assert ids is ours or {read.status_code, written.status_code} <= {403, 404, 405}, url
+
+
+def everything_in(project):
+    """Its own rows, and those that point at them."""
+    owned = [project.transcripts, project.failures, project.runs, project.rubrics, project.datasets]
+    owned += [project.scripts, project.modes, project.memberships, project.tokens, project.bots]
+    pointing = ("entries", "results", "tags", "comments", "examples", "labels", "failures")
+    counts = [project.transcripts.filter(**{f"{name}__isnull": False}).count() for name in pointing]
+    return [list(each.order_by("pk").values_list()) for each in owned], counts

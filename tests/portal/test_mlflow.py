@@ -22,7 +22,13 @@ def server(tmp_path, monkeypatch):
         port = spare.getsockname()[1]
     monkeypatch.setenv("MLFLOW_TRACKING_URI", url := f"http://127.0.0.1:{port}")
     command = [
-        *(shutil.which("uv") or CHECKOUT / ".tools/bin/uv", "tool", "run", "--python", sys.executable),
+        *(
+            shutil.which("uv") or CHECKOUT / ".tools/bin/uv",
+            "tool",
+            "run",
+            "--python",
+            sys.executable,
+        ),
         *(f"mlflow=={version('mlflow-skinny')}", "server", f"--port={port}", "--workers=1"),
     ]
     quiet = {"MLFLOW_DISABLE_TELEMETRY": "true", "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"}

@@ -50,7 +50,7 @@ class Person(Client):
 def project_routes(patterns=project_patterns, arguments=("project",)):
     """Each route inside a project, with the names of its arguments."""
     for entry in patterns:
-        names = (*arguments, *entry.pattern.converters)
+        names = (*arguments, *entry.pattern.regex.groupindex)
         if isinstance(entry, URLResolver):
             yield from project_routes(entry.url_patterns, names)
         else:

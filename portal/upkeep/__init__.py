@@ -1,0 +1,1 @@
+"""For operators: health, status, the doctor, and backups."""
