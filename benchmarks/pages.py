@@ -161,7 +161,10 @@ def time_commands(project: Project) -> None:
             stdout=subprocess.DEVNULL,
             check=True,
         )
-        print(f"{command[:16]:34} {time.perf_counter() - started:.1f} s", flush=True)
+        print(
+            f"{command.partition(' -')[0].partition(' /')[0]:34} {time.perf_counter() - started:.1f} s",
+            flush=True,
+        )
 
 
 def crowd(site: Site, project: Project, file: Path) -> None:

@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import os
 import re
 import sys
 from typing import Any
@@ -17,6 +18,7 @@ OPTIONS = {
     "worker_class": "gthread",  # Its timeout watches the process, never a slow request.
     "workers": min(max(process.cores(), 2), 4),
     "threads": 8,
+    "keepalive": 75,  # Longer than clients wait, or one could post into a closing connection.
     "graceful_timeout": supervisor.GRACE_SECONDS - 1,
     "limit_request_line": 8190,
     "control_socket_disable": True,
@@ -52,4 +54,5 @@ def _log_discreetly(_arbiter: object) -> None:
 if __name__ == "__main__":
     get_resolver().check()  # Imports every view once, before the workers fork.
     gc.freeze()  # The workers then share this memory, and do not sweep it when they exit.
+    os.read(int(sys.argv[2]), 1)  # Until the database is ready.
     Server().run()

@@ -38,7 +38,7 @@ def start(command: Sequence[str], *, orphan_signal: int, **options: Any) -> Proc
     return subprocess.Popen(
         command,
         stdin=subprocess.DEVNULL,
-        start_new_session=True,
+        process_group=0,  # Not a session, since Linux weighs niceness only within one.
         preexec_fn=follow_parent,
         **options,
     )

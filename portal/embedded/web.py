@@ -7,7 +7,7 @@ import os
 import select
 import signal
 import socket
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NoReturn
 
 from django.db import connection
@@ -52,24 +52,30 @@ def listen(host: str, port: int) -> socket.socket:
         ) from error
 
 
-def serve(listener: socket.socket, *workers: Child) -> NoReturn:
-    invitation = invite_first_administrator()
-    connection.close()
-    server = _server(listener)
+def serve(
+    listener: socket.socket, *workers: Child, prepare: Callable[[], object] = bool
+) -> NoReturn:
+    """The server loads while `prepare` runs, and takes requests once the latch's pipe is closed."""
+    latch, holder = os.pipe()
+    server = _server(listener, latch)
     with Supervisor() as supervisor:
         supervisor.start(server)
+        prepare()
+        invitation = invite_first_administrator()
+        connection.close()
+        os.close(holder)
         _wait_for_answer(listener, server)
         supervisor.start(*workers)  # Afterwards, because loading their models takes every core.
         print(*_greeting(listener, invitation), sep="\n", flush=True)
         supervisor.keep_alive()
 
 
-def _server(listener: socket.socket) -> Child:
+def _server(listener: socket.socket, latch: int) -> Child:
     if _host(listener) not in {"127.0.0.1", "::1"} and not environment.public_url():
         # Django answers only to names that it knows.
         os.environ["TURNMARK_PUBLIC_URL"] = _direct_url(listener)
-    command = process.python("portal.embedded.gunicorn_app", str(listener.fileno()))
-    return Child("The web server", command, signal.SIGTERM, inherits=[listener.fileno()])
+    command = process.python("portal.embedded.gunicorn_app", str(listener.fileno()), str(latch))
+    return Child("The web server", command, signal.SIGTERM, inherits=[listener.fileno(), latch])
 
 
 def _wait_for_answer(listener: socket.socket, server: Child) -> None:

@@ -40,7 +40,7 @@ def test_every_page_opens_in_an_empty_project(cast):
 PUBLIC = {
     *("alive", "ready", "join", "account_login", "account_inactive", "account_reset_password"),
     *("account_logout", "account_reset_password_done", "account_reset_password_from_key"),
-    *("openid_connect_login", "openid_connect_callback"),
+    *("openid_connect_login", "openid_connect_callback", "openapi-json", "api-root"),
 }
 SIGNED_IN = {
     *("home", "sample", "judges", "judge", "api", "account_change_password"),

@@ -1,3 +1,4 @@
+from contextlib import ExitStack
 from typing import Any
 
 from django.core.management.base import CommandParser
@@ -18,10 +19,14 @@ class Command(TurnmarkCommand):
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         environment.secret_key()
-        with supervisor.until_stopped(), web.listen(host, port) as listener, services.running():
-            backends.require_redis()
-            backends.migrate()
-            web.serve(listener, *_workers())
+        with supervisor.until_stopped(), web.listen(host, port) as listener, ExitStack() as held:
+
+            def prepare() -> None:
+                held.enter_context(services.running())
+                backends.require_redis()
+                backends.migrate()
+
+            web.serve(listener, *_workers(), prepare=prepare)
 
 
 def _workers() -> list[supervisor.Child]:

@@ -1,4 +1,5 @@
 import logging
+import os
 from typing import Any
 
 from django.conf import settings
@@ -29,6 +30,8 @@ class Command(BaseCommand):
         with announced(queue):
             if queue == Queue.INTERACTIVE:
                 self.warm_up()
+            else:
+                os.nice(10)  # Pages, and what a person waits for, get the processor first.
             queues = [queue] if queue == Queue.INTERACTIVE else [queue, Queue.BATCHES.value]
             Worker(queues).work(logging_level="WARNING")
 
