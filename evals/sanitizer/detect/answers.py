@@ -52,6 +52,7 @@ _WAS = regex.compile(r" (?:was|is)\b")
 _ENDS = regex.compile(r" *(?:[,.!;\n]|$)")
 _WHO = regex.compile(
     r"(?i)\bwhom? [a-z' ]{0,40}?\b(?:meet|see|for|to|with|check|receiv|sign|collect)[a-z' ]{0,30}\?"
+    r"|\b(?:i'?m|i am|my name(?: is|'s)|call me) \S{1,30} (?:and )?(?:what(?:'?s| is)|and) yours\b"
 )
 _NAME = Slot(Kind.PERSON, Shape.NAME, "")
 _MONEY = regex.compile(r"[1-9][0-9]?[05]0+|20[0-3][0-9]")
