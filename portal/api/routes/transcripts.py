@@ -77,8 +77,8 @@ def start_import(request: ProjectRequest, options: Query[ImportOptions]) -> Impo
 
 @router.get("imports/{int:id}", auth=INGEST, response=ImportOut)
 def get_import(request: ProjectRequest, id: int) -> Import:
-    """It has ended once its state is done, failed or cancelled. With questions, its problem says what
-    is unclear: send the file again with the answers.
+    """It has ended once its state is done, failed or cancelled. With questions, its problem says
+    what is unclear: send the file again with the answers.
     """
     return get_object_or_404(request.project.imports, pk=id)
 
