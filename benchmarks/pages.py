@@ -162,7 +162,7 @@ def time_commands(project: Project) -> None:
             check=True,
         )
         print(
-            f"{command.partition(' -')[0].partition(' /')[0]:34} {time.perf_counter() - started:.1f} s",
+            f"{command.split()[0]:34} {time.perf_counter() - started:.1f} s",
             flush=True,
         )
 
