@@ -17,7 +17,7 @@ serve: .venv/.runtime
 test: lint
 	$(BIN)/python -m portal prepare
 	$(BIN)/python -P tests/chromium.py
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 3
 
 lint: .venv/.development
 	$(BIN)/ruff check

@@ -53,7 +53,12 @@ class Installation:
         ours = ("TURNMARK_PUBLIC_URL", "TURNMARK_SECRET_KEY", "DATABASE_URL", "REDIS_URL")
         inherited = {name: value for name, value in os.environ.items() if name not in ours}
         settings = inherited | {"TURNMARK_DATA_DIR": str(self.data)} | self.settings
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE} | options
+        # In a session of its own, its low-priority workers do not give way to other tests.
+        pipes = {
+            "stdin": subprocess.PIPE,
+            "stdout": subprocess.PIPE,
+            "start_new_session": True,
+        } | options
         process = subprocess.Popen(command, cwd=self.folder, env=settings, text=True, **pipes)
         self._started.append(process)
         return process

@@ -6,6 +6,7 @@ from django.core.management.base import CommandParser
 from portal import environment
 from portal.console import TurnmarkCommand
 from portal.embedded import backends, process, services, supervisor, web
+from portal.work.delivery import announce_worker
 from portal.work.models import Queue
 
 MOST_BULK_WORKERS = 8  # Each holds its own copy of the sanitizer's model.
@@ -25,6 +26,8 @@ class Command(TurnmarkCommand):
                 held.enter_context(services.running())
                 backends.require_redis()
                 backends.migrate()
+                # It starts last, and whoever asks for it before then should wait for it.
+                announce_worker(Queue.INTERACTIVE, seconds=30)
 
             web.serve(listener, *_workers(), prepare=prepare)
 
