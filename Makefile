@@ -7,9 +7,9 @@ PORT = 8000
 BIN = .venv/bin
 UV := $(if $(shell command -v uv),uv,.tools/bin/uv)
 # The system's certificates, unlike uv's own, include those of a company's proxy.
-INSTALL = UV_NATIVE_TLS=1 $(UV) pip install --quiet --python $(BIN)/python -c constraints.txt
+INSTALL = UV_NATIVE_TLS=1 $(UV) pip install --quiet --compile-bytecode --python $(BIN)/python -c constraints.txt
 
-.PHONY: serve test lint format
+.PHONY: serve test test-slow lint format
 
 serve: .venv/.runtime
 	@exec $(BIN)/python -m portal serve --host $(HOST) --port $(PORT)
@@ -17,7 +17,13 @@ serve: .venv/.runtime
 test: lint
 	$(BIN)/python -m portal prepare
 	$(BIN)/python -P tests/chromium.py
-	$(BIN)/pytest -n 3
+	$(BIN)/pytest -n 2 -m "not slow"
+
+# What would take `make test` past ten minutes.
+test-slow: .venv/.development
+	$(BIN)/python -m portal prepare
+	$(BIN)/python -P tests/chromium.py
+	$(BIN)/pytest -n 2 -m slow
 
 lint: .venv/.development
 	$(BIN)/ruff check

@@ -47,6 +47,7 @@ def server(tmp_path, monkeypatch):
             os.killpg(process.pid, signal.SIGKILL)
 
 
+@pytest.mark.slow
 def test_a_runs_settings_scores_and_pass_rate_arrive_without_its_text(project, turnmark, server):
     ingest(project, chat("good", *GOOD), chat("bad", *BAD))
     run_of(rubric_named(project, "Time", kind="must_say", phrases=["PM"]))

@@ -27,7 +27,7 @@ def rows(data):
         "\ufeffLabels of March\n\n" + CLEAN.replace("\nb", "\n,,,,\nb"),
         CLEAN.replace("conversation_id,turn,rater", "Conversation ID, Turn, Annotator"),
         CLEAN.replace(",1,", ",1.0,").replace(",2\n", ",2.0\n") + "c,,bo,tone,\n",
-        gzip.compress(CLEAN.encode()),
+        gzip.compress(CLEAN.encode(), mtime=0),
     ],
 )
 def test_a_file_as_people_save_it_reads_as_a_clean_one(saved):

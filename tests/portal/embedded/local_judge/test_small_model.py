@@ -1,8 +1,12 @@
 import json
 import sys
 
+import pytest
+
 QUESTION = """
 import httpx
+import pytest
+
 from portal.embedded import local_judge
 
 schema = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
@@ -18,6 +22,7 @@ print(reply.json()["choices"][0]["message"]["content"])
 """
 
 
+@pytest.mark.slow
 def test_the_small_model_comes_from_the_hub_and_answers_by_schema(installation):
     answer, _ = installation.start(sys.executable, "-c", QUESTION).communicate()
     assert json.loads(answer) == {"city": "Paris"}
