@@ -47,10 +47,11 @@ class Site:
             yield page
 
     def bulk_workers(self) -> list[psutil.Process]:
-        return [each for each in self.process.children(recursive=True) if "bulk" in each.cmdline()]
+        return [each for each in self.process.children(recursive=True) if "bulk" in each.name()]
 
     def wait_until_idle(self) -> None:
         """Until the workers have loaded what they load."""
+        wait_for(self.bulk_workers)
         processes = self.process.children(recursive=True)
         while sum(each.cpu_percent(0.1) for each in processes if each.is_running()) > 30:
             time.sleep(0.2)

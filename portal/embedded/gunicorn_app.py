@@ -2,12 +2,11 @@
 
 import gc
 import logging
-import os
 import re
-import sys
+import socket
 from typing import Any
 
-from django.urls import get_resolver
+from django.conf import settings
 from gunicorn.app.base import BaseApplication
 
 from portal.embedded import process, supervisor
@@ -35,8 +34,12 @@ class RequestlessFormatter(DiscreetFormatter):
 
 
 class Server(BaseApplication):
+    def __init__(self, listener: socket.socket) -> None:
+        self._bind = f"fd://{listener.fileno()}"
+        super().__init__()
+
     def load_config(self) -> None:
-        for name, value in (OPTIONS | {"bind": f"fd://{sys.argv[1]}"}).items():
+        for name, value in (OPTIONS | {"bind": self._bind}).items():
             self.cfg.set(name, value)
         self.cfg.set("on_starting", _log_discreetly)
 
@@ -51,8 +54,9 @@ def _log_discreetly(_arbiter: object) -> None:
         handler.setFormatter(RequestlessFormatter())
 
 
-if __name__ == "__main__":
-    get_resolver().check()  # Imports every view once, before the workers fork.
-    gc.freeze()  # The workers then share this memory, and do not sweep it when they exit.
-    os.read(int(sys.argv[2]), 1)  # Until the database is ready.
-    Server().run()
+def run(listener: socket.socket) -> None:
+    # Django answers only to names that it knows.
+    host = listener.getsockname()[0]
+    settings.ALLOWED_HOSTS.append(f"[{host}]" if ":" in host else host)
+    gc.set_threshold(20_000)  # A request makes thousands of objects, and few outlive it.
+    Server(listener).run()

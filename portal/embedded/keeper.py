@@ -46,9 +46,7 @@ def keep(launch: Launch, listener: socket.socket, lock: int) -> None:
             extra_groups=None if launch.user is None else [],
             pass_fds=[lock],  # So that no successor starts while any part of this one lives.
         )
-        cleanup.callback(
-            process.stop, [service], grace=GRACE_SECONDS, stop_signal=launch.stop_signal
-        )
+        cleanup.callback(process.stop, service, grace=GRACE_SECONDS, stop_signal=launch.stop_signal)
         cleanup.callback(listener.close)
         _wait_for_last_user(listener, service)
 

@@ -35,6 +35,7 @@ SETTINGS = [
     "max_connections=200",
     "random_page_cost=1.1",
     "jit=off",
+    "default_toast_compression=lz4",  # Search reads it back several times as fast.
     # An error quotes the statement, the value or the failing row, so only its client hears of it.
     "log_min_messages=log",
     "log_min_error_statement=panic",

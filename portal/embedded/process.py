@@ -6,12 +6,13 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-PR_SET_PDEATHSIG = 1
+PR_SET_PDEATHSIG, PR_SET_NAME = 1, 15
+_LIBC = ctypes.CDLL(None)
 
 Process = subprocess.Popen[bytes]
 
@@ -28,33 +29,34 @@ def python_environment() -> dict[str, str]:
 
 
 def start(command: Sequence[str], *, orphan_signal: int, **options: Any) -> Process:
-    """Start a child beyond the reach of Ctrl-C. Linux signals it if this thread ends first."""
-    libc = ctypes.CDLL(None)
-
-    def follow_parent() -> None:
-        if sys.platform == "linux":
-            libc.prctl(PR_SET_PDEATHSIG, orphan_signal)
-
-    return subprocess.Popen(
-        command,
-        stdin=subprocess.DEVNULL,
-        process_group=0,  # Not a session, since Linux weighs niceness only within one.
-        preexec_fn=follow_parent,
-        **options,
-    )
+    follow = partial(follow_parent, orphan_signal)
+    return subprocess.Popen(command, stdin=subprocess.DEVNULL, preexec_fn=follow, **options)
 
 
-def stop(children: Sequence[Process], *, grace: float, stop_signal: int = signal.SIGTERM) -> None:
-    """Ask the children to stop, then kill whatever is left of them and of their own children."""
-    deadline = time.monotonic() + grace
-    for child in children:
-        child.send_signal(stop_signal)
-    for child in children:
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            child.wait(deadline - time.monotonic())
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(child.pid, signal.SIGKILL)
-        child.wait()
+def follow_parent(orphan_signal: int) -> None:
+    """Get beyond the reach of Ctrl-C, and have Linux signal us once the parent's thread ends."""
+    os.setpgid(0, 0)  # Not a session, since Linux weighs niceness only within one.
+    if sys.platform == "linux":
+        _LIBC.prctl(PR_SET_PDEATHSIG, orphan_signal)
+
+
+def rename(name: str) -> None:
+    if sys.platform == "linux":
+        _LIBC.prctl(PR_SET_NAME, name.encode())
+
+
+def stop(child: Process, *, grace: float, stop_signal: int) -> None:
+    child.send_signal(stop_signal)
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        child.wait(grace)
+    kill_group(child.pid)
+    child.wait()
+
+
+def kill_group(leader: int) -> None:
+    """Whatever is left of a child and of its own children."""
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.killpg(leader, signal.SIGKILL)
 
 
 def cores() -> int:

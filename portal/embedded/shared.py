@@ -30,6 +30,13 @@ RETRY_SECONDS = 5
 PATIENCE_SECONDS = 600  # Another process may be downloading the service, or recovering a database.
 
 
+# A fork in the middle of a restart would keep the service's lock for as long as it lived.
+_changing = threading.RLock()
+os.register_at_fork(
+    before=_changing.acquire, after_in_parent=_changing.release, after_in_child=_changing.release
+)
+
+
 @dataclasses.dataclass(frozen=True)
 class Service:
     name: str
@@ -42,13 +49,12 @@ def using(service: Service) -> Iterator[None]:
     """Keep the service running. If this is its last user, leaving waits until it has stopped."""
     connection = _join(service)
     leaving = threading.Event()
-    changing = threading.Lock()
 
     def rejoin_when_dropped() -> None:
         nonlocal connection
         while True:
             _hear(connection)
-            with changing:
+            with _changing:
                 if leaving.is_set():
                     return
                 logger.warning("%s has stopped. Starting it again.", service.name)
@@ -66,7 +72,7 @@ def using(service: Service) -> Iterator[None]:
         yield
     finally:
         leaving.set()
-        with changing, contextlib.suppress(OSError):
+        with _changing, contextlib.suppress(OSError):
             connection.shutdown(socket.SHUT_WR)
         watcher.join()
         connection.close()

@@ -3,18 +3,15 @@
 import argparse
 import errno
 import ipaddress
-import os
 import select
 import signal
 import socket
-from collections.abc import Callable, Iterator
-from typing import NoReturn
+from collections.abc import Iterator
 
-from django.db import connection
+from django.urls import get_resolver
 
 from portal import environment
 from portal.accounts.actions import invite_first_administrator
-from portal.embedded import process
 from portal.embedded.supervisor import Child, Supervisor
 from portal.environment import SetupError
 
@@ -52,37 +49,21 @@ def listen(host: str, port: int) -> socket.socket:
         ) from error
 
 
-def serve(
-    listener: socket.socket, *workers: Child, prepare: Callable[[], object] = bool
-) -> NoReturn:
-    """The server loads while `prepare` runs, and takes requests once the latch's pipe is closed."""
-    latch, holder = os.pipe()
-    server = _server(listener, latch)
-    with Supervisor() as supervisor:
-        supervisor.start(server)
-        prepare()
-        invitation = invite_first_administrator()
-        connection.close()
-        os.close(holder)
-        _wait_for_answer(listener, server)
-        supervisor.start(*workers)  # Afterwards, because loading their models takes every core.
-        print(*_greeting(listener, invitation), sep="\n", flush=True)
-        supervisor.keep_alive()
-
-
-def _server(listener: socket.socket, latch: int) -> Child:
-    if _host(listener) not in {"127.0.0.1", "::1"} and not environment.public_url():
-        # Django answers only to names that it knows.
-        os.environ["TURNMARK_PUBLIC_URL"] = _direct_url(listener)
-    command = process.python("portal.embedded.gunicorn_app", str(listener.fileno()), str(latch))
-    return Child("The web server", command, signal.SIGTERM, inherits=[listener.fileno(), latch])
+def start(listener: socket.socket, supervisor: Supervisor) -> None:
+    """Start the web server, and say where it is once it answers."""
+    invitation = invite_first_administrator()
+    get_resolver().check()  # Imports every view once, for all the processes to share.
+    server = Child("turnmark-web", "portal.embedded.gunicorn_app.run", listener, signal.SIGTERM)
+    supervisor.start(server)
+    _wait_for_answer(listener, server)
+    print(*_greeting(listener, invitation), sep="\n", flush=True)
 
 
 def _wait_for_answer(listener: socket.socket, server: Child) -> None:
     with socket.create_connection((_host(listener), listener.getsockname()[1])) as visitor:
         visitor.sendall(b"HEAD / HTTP/1.0\r\nHost: localhost\r\n\r\n")
         while not select.select([visitor], [], [], 0.1)[0]:
-            if server.running.poll() is not None:
+            if not server.running.is_alive():
                 raise SetupError("The web server did not start. The lines above say why.")
 
 

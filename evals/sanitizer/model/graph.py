@@ -1,5 +1,6 @@
 """Builds an int8 ONNX graph from a BERT-family token classifier's weights, without PyTorch."""
 
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -133,4 +134,6 @@ class _Graph:
         self._graph.output.append(
             helper.make_tensor_value_info("probabilities", TensorProto.FLOAT, ["n", "labels"])
         )
-        onnx.save(self._model, target)
+        # Weights in a file of their own are mapped, so the rows of unused words take no memory.
+        onnx.save(self._model, target, save_as_external_data=True, location="weights")
+        shutil.copymode(target, target.with_name("weights"))  # It is written for its owner alone.

@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 from tokenizers.implementations.bert_wordpiece import BertWordPieceTokenizer
 
 DEFAULT_MODEL = "dslim/distilbert-NER"
-_FORMAT = 1  # Raise it when the graph changes, so that cached ones are rebuilt.
+_FORMAT = 2  # Raise it when the graph changes, so that cached ones are rebuilt.
 _FILES = [
     "config.json",
     "model.safetensors",

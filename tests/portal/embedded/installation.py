@@ -97,7 +97,7 @@ class Installation:
         for process in psutil.process_iter():
             with contextlib.suppress(psutil.Error):
                 is_ours = Path(process.cwd()).is_relative_to(self.folder)
-                if is_ours and containing in " ".join(process.cmdline()):
+                if is_ours and containing in " ".join([process.name(), *process.cmdline()]):
                     found.append(process)
         return found
 

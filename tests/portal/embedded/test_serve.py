@@ -18,10 +18,10 @@ def test_serve_invites_an_administrator_replaces_the_dead_and_stops_cleanly(inst
     server = installation.serve()
     assert "first administrator" in server.stdout.readline()
     assert 'type="password"' in get(server.stdout.readline().strip()).text
-    assert len(installation.processes("--queue interactive")) == 1
-    assert len(installation.processes("--queue bulk")) >= 2
+    eventually(lambda: len(installation.processes("turnmark-bulk")) >= 2, seconds=60)
+    assert len(installation.processes("turnmark-warm")) == 1
 
-    for role in ["--queue interactive", "gunicorn_app"]:
+    for role in ["turnmark-warm", "turnmark-web"]:
         killed = set(installation.processes(role))
         for process in killed:
             process.kill()
@@ -36,14 +36,14 @@ def test_serve_invites_an_administrator_replaces_the_dead_and_stops_cleanly(inst
 
 def test_nothing_outlives_a_killed_serve(installation):
     server = installation.serve()
-    assert installation.processes("gunicorn_app")
+    eventually(lambda: installation.processes("turnmark-bulk"), seconds=60)
     server.kill()
     eventually(lambda: not installation.processes())
 
 
 def test_web_runs_no_worker_logs_no_request_and_stops_on_sigterm(installation):
     server = installation.serve("web")
-    assert installation.processes("--queue") == []
+    assert installation.processes("turnmark-bulk") == []
     assert get(f"{server.url}/missing?search=Delphine").status_code == 404
     with socket.create_connection(("127.0.0.1", urlsplit(server.url).port)) as visitor:
         visitor.sendall(b"GET /?search=Delphine\r\n\r\n")

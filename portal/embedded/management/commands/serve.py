@@ -1,15 +1,17 @@
-from contextlib import ExitStack
 from typing import Any
 
 from django.core.management.base import CommandParser
 
 from portal import environment
 from portal.console import TurnmarkCommand
-from portal.embedded import backends, process, services, supervisor, web
+from portal.embedded import backends, process, services, web
+from portal.embedded.supervisor import FORKS, Child, Supervisor, until_stopped
 from portal.work.delivery import announce_worker
 from portal.work.models import Queue
+from portal.work.worker import announced, warm_up
 
-MOST_BULK_WORKERS = 8  # Each holds its own copy of the sanitizer's model.
+MOST_BULK_WORKERS = 8
+WORK = "portal.work.worker.work"
 
 
 class Command(TurnmarkCommand):
@@ -20,23 +22,21 @@ class Command(TurnmarkCommand):
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         environment.secret_key()
-        with supervisor.until_stopped(), web.listen(host, port) as listener, ExitStack() as held:
-
-            def prepare() -> None:
-                held.enter_context(services.running())
-                backends.require_redis()
-                backends.migrate()
-                # It starts last, and whoever asks for it before then should wait for it.
-                announce_worker(Queue.INTERACTIVE, seconds=30)
-
-            web.serve(listener, *_workers(), prepare=prepare)
-
-
-def _workers() -> list[supervisor.Child]:
-    bulk = min(max(process.cores(), 2), MOST_BULK_WORKERS)
-    return [
-        supervisor.Child(
-            f"A worker ({queue})", process.python("portal", "worker", "--queue", queue)
-        )
-        for queue in [Queue.INTERACTIVE.value, *[Queue.BULK.value] * bulk]
-    ]
+        with (
+            until_stopped(),
+            web.listen(host, port) as listener,
+            services.running(),
+            Supervisor() as children,
+        ):
+            backends.require_redis()
+            backends.migrate()
+            # The workers start last, and whoever asks for one before then should wait for it.
+            announce_worker(Queue.INTERACTIVE, seconds=30)
+            web.start(listener, children)
+            if FORKS:
+                with announced(Queue.INTERACTIVE), announced(Queue.BULK):
+                    warm_up()
+            children.start(Child("turnmark-warm", WORK, Queue.INTERACTIVE.value))
+            for _ in range(min(max(process.cores(), 2), MOST_BULK_WORKERS)):
+                children.start(Child("turnmark-bulk", WORK, Queue.BULK.value))
+            children.keep_alive()

@@ -3,7 +3,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from portal.console import TurnmarkCommand
-from portal.embedded import supervisor, web
+from portal.embedded import web
+from portal.embedded.supervisor import Supervisor, until_stopped
 
 
 class Command(TurnmarkCommand):
@@ -13,5 +14,6 @@ class Command(TurnmarkCommand):
         web.add_arguments(parser)
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
-        with supervisor.until_stopped(), web.listen(host, port) as listener:
-            web.serve(listener)
+        with until_stopped(), web.listen(host, port) as listener, Supervisor() as children:
+            web.start(listener, children)
+            children.keep_alive()
