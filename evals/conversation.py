@@ -34,6 +34,10 @@ class Turn(Value):
         arguments = (call.arguments for call in self.tool_calls)
         return (self.content, *arguments, *self.retrieval_context)
 
+    @property
+    def speaker(self) -> str:
+        return "Human agent" if self.human else self.role.title()
+
     def as_message(self) -> dict[str, Any]:
         """The turn as an OpenAI chat message, which the readers take back unchanged."""
         message = {"role": self.role, "content": self.content}

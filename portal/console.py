@@ -10,6 +10,7 @@ from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
+from portal.embedded import local_judge
 from portal.work.progress import Progress
 from portal.work.waiting import POLL_SECONDS, standing_in
 
@@ -42,6 +43,15 @@ class TurnmarkCommand(BaseCommand):
         except CommandError as error:
             self.stderr.write(str(error))
         sys.exit(Exit.BAD_USAGE)
+
+    def install_local_judge(self, model: str) -> None:
+        with tqdm(desc=model, unit="B", unit_scale=True, leave=False, disable=None) as bar:
+
+            def show(done: int, total: int) -> None:
+                bar.total = total
+                bar.update(done - bar.n)
+
+            local_judge.install(model, show)
 
     def wait(self, title: str, work: Work, cancel: Callable[[], object]) -> None:
         """Show the work's progress until it ends. Ctrl-C cancels it."""

@@ -75,12 +75,8 @@ class Survey:
             shown = rows[: max(PREVIEW_ROWS, len(questions))]
             raise AmbiguousError(questions, [("Speaker", "Message", "Date"), *shown])
         for file, company in self._company.items():
-            if (
-                "assistant"
-                in cast(
-                    [n for n in company if meaning(n) != "agent"], self._choices.speakers
-                ).values()
-            ):
+            certain = [name for name in company if meaning(name) != "agent"]
+            if "assistant" in cast(certain, self._choices.speakers).values():
                 self._with_bot.add(file)
         for trace, count in self._spans.items():
             self._parts[self._trace_key(trace)] += count

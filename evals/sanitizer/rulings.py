@@ -73,11 +73,8 @@ def _join_names(spans: list[Span], text: str) -> Iterator[Span]:
     """Parts of a name that were found one by one, and stand side by side, are one name."""
     yield from spans
     for left, right in pairwise(spans):
-        if left.kind is right.kind is Kind.PERSON and text[left.end : right.start] in (
-            " ",
-            "-",
-            "+",
-        ):
+        between = text[left.end : right.start]
+        if left.kind is right.kind is Kind.PERSON and between in (" ", "-", "+"):
             yield left._replace(end=right.end)
 
 

@@ -5,6 +5,8 @@ from evals.scoring.expectations import BOT_TROUBLE, EXPECTATIONS
 from evals.scripts.bot import BotError, BotSettings, chatting
 from evals.scripts.script import Script
 
+SESSIONS = 4  # With one bot at once.
+
 
 async def play(script: Script, bot: BotSettings) -> RawConversation:
     """The expectations travel with the replies, so that one mapping sanitizes them both."""

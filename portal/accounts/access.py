@@ -72,7 +72,6 @@ def instance_admin_view(view: View) -> View:
             raise PermissionDenied("Only an instance administrator can do this.")
         return view(request, **kwargs)
 
-    guarded.is_for_instance_admins = True  # type: ignore[attr-defined]
     return guarded
 
 

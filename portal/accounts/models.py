@@ -65,10 +65,6 @@ class Membership(models.Model):
     def __str__(self) -> str:
         return f"{self.user} in {self.project}"
 
-    @property
-    def role_names(self) -> list[str]:
-        return [Role(role).label for role in self.roles]
-
 
 class Invitation(models.Model):
     """A link that works once. Without a project, it creates the first administrator."""

@@ -1,7 +1,9 @@
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
+from django.forms import BaseForm
 from ninja import Field, Schema
 
 Item = TypeVar("Item")
@@ -30,3 +32,8 @@ def body_of(*content_types: str) -> dict[str, Any]:
     """Tells OpenAPI of a route that takes a file as its whole body."""
     schema = {"schema": {"type": "string", "format": "binary"}}
     return {"requestBody": {"required": True, "content": dict.fromkeys(content_types, schema)}}
+
+
+def require_valid(filters: BaseForm) -> None:
+    if filters.errors:
+        raise ValidationError([f"{name}: {errors[0]}" for name, errors in filters.errors.items()])

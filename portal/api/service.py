@@ -1,5 +1,7 @@
 """The REST API. Its routes call the same actions as the pages."""
 
+from typing import Any
+
 from django.core.exceptions import PermissionDenied, RequestDataTooBig, ValidationError
 from django.db import DataError
 from django.http import Http404, HttpRequest, HttpResponse
@@ -7,6 +9,7 @@ from ninja import NinjaAPI
 
 from portal.api.routes import failures, rubrics, runs, transcripts
 from portal.environment import SetupError
+from portal.refusals import words_of
 
 api = NinjaAPI(
     title="Turnmark",
@@ -28,9 +31,9 @@ _REFUSALS = {
 }
 
 
-def _refuse(request: HttpRequest, error: object) -> HttpResponse:
+def _refuse(request: HttpRequest, error: Any) -> HttpResponse:
     status, said = next(answer for kind, answer in _REFUSALS.items() if isinstance(error, kind))
-    detail = said or " ".join(getattr(error, "messages", [str(error)]))
+    detail = said or words_of(error)
     return api.create_response(request, {"detail": detail}, status=status)
 
 

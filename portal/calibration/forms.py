@@ -9,7 +9,6 @@ from portal.accounts.models import Project
 from portal.accounts.queries import reviewers
 from portal.calibration.models import RATER_RULES, TURN_RULES, VERDICTS, Question
 from portal.calibration.panel import values_of
-from portal.judges.fields import JudgeForm
 from portal.rubrics.forms import TurnsForm
 from portal.ui.forms import textarea
 
@@ -152,12 +151,6 @@ class MeaningForm(forms.Form):
         verdicts = {value: given.pop(f"value{n}") for n, value in enumerate(self.values)}
         given["verdicts"] = {value: verdict for value, verdict in verdicts.items() if verdict}
         return {name: value for name, value in given.items() if value != ""}
-
-
-class CalibrationForm(JudgeForm):
-    repeats = forms.TypedChoiceField(
-        choices={1: "Once", 3: "3 times", 5: "5 times"}, coerce=int, initial=3
-    )
 
 
 class ViewForm(forms.Form):

@@ -55,6 +55,10 @@ class Import(models.Model):
         return reverse("import", args=[self.project.slug, self.pk])
 
     @property
+    def sender(self) -> str:
+        return str(self.created_by or ("OpenTelemetry" if self.links_sessions else "Command line"))
+
+    @property
     def is_waiting(self) -> bool:
         return self.state in (State.PREVIEW, State.QUESTIONS)
 

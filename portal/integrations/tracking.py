@@ -16,9 +16,9 @@ def logger_for(experiment: str) -> Callable[[str, Mapping[str, object], Metrics]
     """It finds any problem with the set-up now, before there is anything to lose."""
     if not os.environ.get("MLFLOW_TRACKING_URI", "").startswith(("http://", "https://")):
         raise SetupError("Set MLFLOW_TRACKING_URI to the address of an MLflow server.")
-    os.environ["MLFLOW_DISABLE_TELEMETRY"] = os.environ[
-        "MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT"
-    ] = "true"
+    os.environ.update(
+        MLFLOW_DISABLE_TELEMETRY="true", MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT="true"
+    )
     os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "2")
     try:
         import mlflow

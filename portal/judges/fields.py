@@ -25,3 +25,9 @@ class JudgeForm(forms.Form):
     @property
     def has_judges(self) -> bool:
         return bool(self.judge_field.choices)
+
+
+class RepeatsForm(JudgeForm):
+    repeats = forms.TypedChoiceField(
+        choices={1: "Once", 3: "3 times", 5: "5 times"}, coerce=int, initial=3
+    )

@@ -62,11 +62,8 @@ class EndpointForm(forms.Form):
         super().__init__(data, initial=stored)
         self.judge = judge
         if judge and judge.sealed_key:
-            self.fields[
-                "key"
-            ].help_text = (
-                "Leave it empty to keep the stored key. Changing the address drops that key."
-            )
+            keeping = "Leave it empty to keep the stored key. Changing the address drops that key."
+            self.fields["key"].help_text = keeping
 
     def clean_url(self) -> str:
         return clean_address(self.cleaned_data["url"])

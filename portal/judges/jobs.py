@@ -8,7 +8,8 @@ from portal.environment import SetupError
 from portal.judges import actions
 from portal.judges.connecting import consult
 from portal.judges.models import Activity, Judge
-from portal.work.jobs import on_giving_up
+from portal.refusals import words_of
+from portal.work.jobs import GAVE_UP, on_giving_up
 
 REPORT_SECONDS = 0.5
 
@@ -18,8 +19,7 @@ class _CancelledError(Exception):
 
 
 def give_up(judge_id: int) -> None:
-    problem = "This broke several times. The worker's log says where."
-    actions.end_activity(judge=Judge.objects.get(pk=judge_id), problem=problem)
+    actions.end_activity(judge=Judge.objects.get(pk=judge_id), problem=GAVE_UP)
 
 
 @on_giving_up(give_up)
@@ -51,6 +51,6 @@ def check(judge_id: int) -> None:
     try:
         outcome = consult(judge, check_judge, tokens=tokens_for_check())
     except ValidationError as error:
-        actions.end_activity(judge=judge, problem=" ".join(error.messages))
+        actions.end_activity(judge=judge, problem=words_of(error))
     else:
         actions.record_check(judge=judge, check=outcome)

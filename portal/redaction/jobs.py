@@ -13,14 +13,14 @@ from portal.transcripts.actions import lock_transcripts
 from portal.transcripts.models import Transcript
 from portal.transcripts.queries import policy_of, remembered_in
 from portal.transcripts.sanitizing import load_sanitizer
-from portal.work.jobs import on_giving_up
+from portal.work.jobs import GAVE_UP, on_giving_up
 from portal.workflows.removal import rewrite_discussions, rewrite_transcripts
 
 STRIDE = 100
 
 
 def give_up(sweep_id: int) -> None:
-    end_sweep(sweep_id=sweep_id, problem="It broke several times. The worker's log says where.")
+    end_sweep(sweep_id=sweep_id, problem=GAVE_UP)
 
 
 @on_giving_up(give_up)

@@ -14,15 +14,14 @@ from portal.reductions.models import MAX_CALLS, Reduction
 from portal.runs.models import State
 from portal.transcripts.models import Transcript
 from portal.transcripts.queries import settings_of
-from portal.work.jobs import on_giving_up
+from portal.work.jobs import GAVE_UP, on_giving_up
 
 CAPPED = f"It stopped at the limit of {MAX_CALLS} calls, so a shorter cut may exist."
 REWRITTEN = "The transcript changed meanwhile. Reduce it again."
 
 
 def give_up(reduction_id: int) -> None:
-    problem = "Its worker broke or was stopped several times. The worker's log says more."
-    actions.end_reduction(reduction_id=reduction_id, state=State.STOPPED, problem=problem)
+    actions.end_reduction(reduction_id=reduction_id, state=State.STOPPED, problem=GAVE_UP)
 
 
 @on_giving_up(give_up)

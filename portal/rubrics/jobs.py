@@ -4,16 +4,17 @@ from django.db import transaction
 from evals.scoring import propose_counterexamples, tokens_needed
 from portal.judges.connecting import consult
 from portal.judges.models import Judge
+from portal.refusals import words_of
 from portal.rubrics.actions.examples import end_proposing, write_example
 from portal.rubrics.models import Expectation, Rubric
 from portal.transcripts.models import Transcript
 from portal.transcripts.queries import settings_of
 from portal.transcripts.sanitizing import sanitize_here
-from portal.work.jobs import on_giving_up
+from portal.work.jobs import GAVE_UP, on_giving_up
 
 
 def give_up(rubric_id: int, *ids: int) -> None:
-    end_proposing(rubric_id=rubric_id, problem="This broke. The worker's log says where.")
+    end_proposing(rubric_id=rubric_id, problem=GAVE_UP)
 
 
 @on_giving_up(give_up)
@@ -23,7 +24,7 @@ def propose(rubric_id: int, transcript_id: int, judge_id: int) -> None:
     try:
         _propose(rubric, Transcript.objects.get(pk=transcript_id), Judge.objects.get(pk=judge_id))
     except ValidationError as error:
-        end_proposing(rubric_id=rubric_id, problem=" ".join(error.messages))
+        end_proposing(rubric_id=rubric_id, problem=words_of(error))
 
 
 def _propose(rubric: Rubric, passing: Transcript, judge: Judge) -> None:

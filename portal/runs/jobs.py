@@ -13,7 +13,7 @@ from portal.runs import actions, queries
 from portal.runs.cases import open_cases
 from portal.runs.models import Purpose, Run, State
 from portal.runs.scorer import Scorer
-from portal.work.jobs import on_giving_up
+from portal.work.jobs import GAVE_UP, on_giving_up
 from portal.workflows import results
 from portal.workflows.playing import play_scripts
 
@@ -22,8 +22,7 @@ STEPS_TOKENS = 1000  # Room for steps that have yet to be drafted.
 
 def give_up(run_id: int, start: int) -> None:
     for run in Run.objects.filter(pk=run_id, start=start):
-        problem = "Its worker broke or was stopped several times. The worker's log says more."
-        actions.end_run(run=run, state=State.STOPPED, problem=problem)
+        actions.end_run(run=run, state=State.STOPPED, problem=GAVE_UP)
 
 
 @on_giving_up(give_up)

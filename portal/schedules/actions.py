@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from evals.statistics.sampling import draw_sample
 from portal.accounts.models import Project, User
+from portal.refusals import words_of
 from portal.rubrics.models import Rubric
 from portal.rubrics.queries import version_in_force
 from portal.runs.actions import score_transcripts, start_run
@@ -49,7 +50,7 @@ def start_if_due(*, schedule: Schedule) -> None:
         due.problem = ""
     except ValidationError as error:
         due.refresh_from_db()
-        due.problem = " ".join(error.messages)
+        due.problem = words_of(error)
     period = timedelta(hours=due.hours)
     due.due_at += period * ((now - due.due_at) // period + 1)  # Missed turns are not made up for.
     due.save(update_fields=["due_at", "seen_up_to", "problem"])

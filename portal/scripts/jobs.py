@@ -11,21 +11,21 @@ from evals.scripts.bot import BotError, BotSettings, chatting
 from evals.scripts.script import TestValues
 from portal.environment import SetupError
 from portal.judges.connecting import consult
+from portal.refusals import words_of
 from portal.runs.models import State
 from portal.scripts import queries
 from portal.scripts.actions.simulating import end_simulation, store_exploration
 from portal.scripts.models import Simulation
 from portal.transcripts.queries import policy_of, settings_of
 from portal.transcripts.sanitizing import load_sanitizer
-from portal.work.jobs import on_giving_up
+from portal.work.jobs import GAVE_UP, on_giving_up
 
 TOKENS_A_TURN, INSTRUCTIONS = 500, 2000
 HELD = "A judge may read no reply that waits for a redaction review, so none can play the user."
 
 
 def give_up(simulation_id: int) -> None:
-    problem = "Its worker broke or was stopped several times. The worker's log says more."
-    end_simulation(simulation_id=simulation_id, state=State.STOPPED, problem=problem)
+    end_simulation(simulation_id=simulation_id, state=State.STOPPED, problem=GAVE_UP)
 
 
 @on_giving_up(give_up)
@@ -46,7 +46,7 @@ def explore(simulation_id: int) -> timedelta | None:
             tokens=INSTRUCTIONS + TOKENS_A_TURN * simulation.max_turns,
         )
     except (ValidationError, SetupError, BotError, JudgeError) as error:
-        problem = " ".join(getattr(error, "messages", [str(error)]))
+        problem = words_of(error)
         end_simulation(simulation_id=simulation_id, state=State.STOPPED, problem=problem)
         return None
     store_exploration(simulation=simulation, sanitized=sanitized, unmet=unmet)

@@ -24,9 +24,8 @@ MOST_BYTES = 100_000_000  # In one import.
 
 
 def idle_time() -> timedelta:
-    if not (
-        seconds := os.environ.get("TURNMARK_SESSION_IDLE_SECONDS", "").strip() or "900"
-    ).isdecimal():
+    seconds = os.environ.get("TURNMARK_SESSION_IDLE_SECONDS", "").strip() or "900"
+    if not seconds.isdecimal():
         raise SetupError("TURNMARK_SESSION_IDLE_SECONDS must be a whole number.")
     return timedelta(seconds=int(seconds))
 

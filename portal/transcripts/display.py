@@ -121,7 +121,7 @@ def _show(index: int, turn: Turn, marks: list[Evidence], unfold: bool) -> ShownT
     return ShownTurn(
         number=index + 1,
         role="human" if turn.human else turn.role,
-        speaker="Human agent" if turn.human else turn.role.title(),
+        speaker=turn.speaker,
         parts=parts,
         is_marked=bool(marks),
         lacks_something=any(mark.span is None for mark in marks),

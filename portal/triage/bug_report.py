@@ -63,8 +63,7 @@ def _excerpt(turns: Sequence[Turn], marked: set[int]) -> Iterator[str]:
         if shown[index]:
             calls = (f"[calls {call.name} {call.arguments}]" for call in turn.tool_calls)
             said = " ".join(filter(None, [turn.content, *calls])).replace("\n", "\n    ")
-            speaker = "Human agent" if turn.human else turn.role.title()
-            yield f"{'>' if index in marked else ' '} {index + 1} {speaker}: {said}"
+            yield f"{'>' if index in marked else ' '} {index + 1} {turn.speaker}: {said}"
         elif not index or shown[index - 1]:
             yield "  …"
 

@@ -20,7 +20,6 @@ class Lane(models.TextChoices):
     UNSCORED = "unscored"
 
 
-JUDGED_BAD = (Lane.FAILED, Lane.TRIAL)
 DECIDED, FIXED = "decided", "fixed"
 STATES = dict(Lane.choices) | {DECIDED: "Decided", FIXED: "Fixed"}
 

@@ -5,14 +5,17 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 
+from portal.environment import SetupError
+from portal.refusals import words_of
+
 
 @contextmanager
 def reporting(request: HttpRequest) -> Iterator[None]:
     """Show an action's refusal as a notice on the next page."""
     try:
         yield
-    except ValidationError as error:
-        messages.error(request, " ".join(error.messages))
+    except (ValidationError, SetupError) as error:
+        messages.error(request, words_of(error))
 
 
 def is_polling(request: HttpRequest) -> bool:

@@ -15,6 +15,7 @@ from portal.work.pulse import pulse
 logger = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 5
+GAVE_UP = "Its worker broke or was stopped several times. The worker's log says more."
 
 Job = TypeVar("Job", bound=Callable[..., timedelta | None])
 _last_resorts: dict[Callable[..., object], Callable[..., None]] = {}

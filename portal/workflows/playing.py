@@ -10,7 +10,7 @@ from evals.conversation import RawConversation
 from evals.result import Status
 from evals.scoring.expectations import BOT_TROUBLE
 from evals.scripts.bot import BotSettings
-from evals.scripts.playing import play
+from evals.scripts.playing import SESSIONS, play
 from evals.scripts.script import Script
 from portal.environment import SetupError
 from portal.runs.models import Result, Run, State
@@ -19,8 +19,6 @@ from portal.scripts.queries import settings_of
 from portal.transcripts.sanitizing import sanitize_here
 from portal.triage.models import Failure, Lane
 from portal.webhooks.actions import announce_regression
-
-SESSIONS = 4  # With the bot at once.
 
 
 def play_scripts(*, run: Run) -> None:

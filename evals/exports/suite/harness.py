@@ -19,11 +19,10 @@ from evals.judge import JudgeClient, JudgeSettings
 from evals.result import Result, Trouble
 from evals.scoring import score
 from evals.scripts.bot import BotSettings
-from evals.scripts.playing import play
+from evals.scripts.playing import SESSIONS, play
 from evals.scripts.script import Script
 
 TIMEOUT = 120  # Seconds, for each request to the judge.
-SESSIONS = 4  # With a live bot at once.
 HERE = Path(__file__).parent
 OUTCOMES: dict[str, Outcome | None] = {}  # By test. None if its set-up broke.
 

@@ -25,6 +25,8 @@ from evals.sanitizer.detect.words import (
 )
 
 _SHORT = STREETS | FOREIGN_STREETS | UNITS | listed("dr pl sq no mt ft col")
+_ALSO_ENGLISH = listed("via u gate avenue av boulevard plaza place")  # Foreign words for a street.
+_ALSO_STATES = listed("ok ca la hi id")
 _TOKEN = regex.compile(
     r"(?i:p\.? ?o\.? ?box|postbox|postfach)|#?[\p{L}\p{M}0-9°]++(?:['/-][\p{L}\p{M}0-9]++){0,4}"
 )
@@ -97,16 +99,9 @@ class _Parts:
                 return index, index + 1
             return self._english(index) or self._numbered_twice(index)
         is_compound = COMPOUND.fullmatch(word) and not is_ordinary(word)
-        is_marked = word in (
-            "via",
-            "u",
-            "gate",
-            "avenue",
-            "av",
-            "boulevard",
-            "plaza",
-            "place",
-        ) and (self._is_unusual(index + 1) or self._is_unusual(index - 1))
+        is_marked = word in _ALSO_ENGLISH and (
+            self._is_unusual(index + 1) or self._is_unusual(index - 1)
+        )
         if not (is_compound or word in FOREIGN_STREETS or is_marked):
             return None
         if (
@@ -286,13 +281,7 @@ class _Parts:
 
     def _before_postcode(self, index: int) -> bool:
         for each in range(index, index + 3):
-            if self.lower[each] in FILLER and self.lower[each] not in (
-                "ok",
-                "ca",
-                "la",
-                "hi",
-                "id",
-            ):
+            if self.lower[each] in FILLER and self.lower[each] not in _ALSO_STATES:
                 return False
             if self._is_postcode(each + 1) and self._joins(each + 1):
                 return True

@@ -1,7 +1,6 @@
 from datetime import datetime
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
@@ -9,7 +8,7 @@ from ninja import Field, Query, Router, Schema
 
 from portal.accounts.access import ProjectRequest
 from portal.api.access import READ, WRITE
-from portal.api.paging import Cursor, Page, page_of
+from portal.api.paging import Cursor, Page, page_of, require_valid
 from portal.gates.actions import hand_over_suite
 from portal.gates.queries import gating_version, suite_of
 from portal.transcripts.queries import settings_of
@@ -53,8 +52,7 @@ def _released(request: ProjectRequest, failures: Any) -> Any:
 def list_failures(request: ProjectRequest, filters: Query[Filters]) -> Any:
     """Without those whose transcripts are held for a redaction review."""
     form = QueueForm(filters.model_dump(), project=request.project)
-    if form.errors:
-        raise ValidationError([f"{name}: {errors[0]}" for name, errors in form.errors.items()])
+    require_valid(form)
     failures = _released(request, form.failures(filters.tab))
     return page_of(
         failures, filters, lambda items: record_items_seen(user=request.user, failures=items)

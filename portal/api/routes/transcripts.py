@@ -10,7 +10,7 @@ from evals.exports import FORMATS
 from evals.readers import Choices
 from portal.accounts.access import ProjectRequest
 from portal.api.access import DELETE, INGEST, READ, WRITE
-from portal.api.paging import Cursor, Page, body_of, page_of
+from portal.api.paging import Cursor, Page, body_of, page_of, require_valid
 from portal.datasets.queries import exportable, members, with_sizes
 from portal.imports.actions import create_import
 from portal.imports.models import Import
@@ -127,8 +127,7 @@ def list_transcripts(request: ProjectRequest, filters: Query[Filters]) -> Any:
     given = QueryDict(mutable=True)
     given.update(filters.model_dump(exclude={"after", "limit"}))
     form = FilterForm(given, project=request.project)
-    if not form.is_valid():
-        raise ValidationError([f"{name}: {errors[0]}" for name, errors in form.errors.items()])
+    require_valid(form)
     released = form.transcripts().exclude(settings_of(request.project).held)
     return page_of(released.defer("search_text", "trail"), filters)
 

@@ -14,10 +14,11 @@ from portal.calibration import plot, queries
 from portal.calibration.actions import calibrating
 from portal.calibration.actions.sightings import record_case_sightings
 from portal.calibration.findings import Findings
-from portal.calibration.forms import CalibrationForm, ViewForm
+from portal.calibration.forms import ViewForm
 from portal.calibration.models import VERDICTS
 from portal.calibration.panel import Panel
 from portal.calibration.staleness import changes_since
+from portal.judges.fields import RepeatsForm
 from portal.rubrics.views.lookups import rubric_or_404
 from portal.runs.models import Purpose
 from portal.transcripts.views.single import lookup
@@ -28,7 +29,7 @@ from portal.ui.paging import PAGE_SIZE
 @project_view(Ability.REVIEW)
 @require_POST
 def start(request: ProjectRequest, slug: str) -> HttpResponse:
-    version, form = rubric_or_404(request, slug).latest, CalibrationForm(request.POST)
+    version, form = rubric_or_404(request, slug).latest, RepeatsForm(request.POST)
     if form.is_valid():
         with reporting(request):
             return redirect(

@@ -22,10 +22,8 @@ SHOWN_PLACES = 25
 @project_view(Ability.REVIEW)
 @never_cache
 def upload(request: ProjectRequest) -> HttpResponse:
-    form, receipt = (
-        ImportForm(posted(request), request.FILES or None, project=request.project),
-        None,
-    )
+    form = ImportForm(posted(request), request.FILES or None, project=request.project)
+    receipt = None
     if form.is_valid():
         with reporting_to(form):
             file, dataset = form.cleaned_data["file"].file, form.cleaned_data["dataset"]

@@ -17,7 +17,7 @@ from portal.rubrics.wording import lines_of
 from portal.ui.forms import posted, reporting_to
 from portal.ui.notices import reporting
 
-FOR_THE_JUDGE = ("threshold", "bands", "sees")
+NOT_FOR_RATERS = ("threshold", "bands", "sees")
 
 
 @project_view(Ability.REVIEW)
@@ -93,7 +93,7 @@ def _show(
         "form": form or LabelForm(transcript=transcript),
         "version": version,
         "wording": [
-            line for line in lines_of(version.definition) if line.name not in FOR_THE_JUDGE
+            line for line in lines_of(version.definition) if line.name not in NOT_FOR_RATERS
         ],
         "fields": [(name.replace("_", " "), texts) for name, texts in fields.items() if texts],
         "verdicts": VERDICTS.items(),

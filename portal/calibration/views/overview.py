@@ -12,9 +12,9 @@ from portal.accounts.access import Ability, ProjectRequest, project_view
 from portal.accounts.models import User
 from portal.calibration import queries
 from portal.calibration.actions.meaning import ask_again, keep_labels
-from portal.calibration.forms import CalibrationForm
 from portal.calibration.panel import Panel
 from portal.calibration.staleness import changes_since
+from portal.judges.fields import RepeatsForm
 from portal.rubrics.views.lookups import rubric_or_404, version_or_404
 from portal.rubrics.wording import changes_between
 
@@ -66,7 +66,7 @@ def rubric_labels(request: ProjectRequest, slug: str) -> HttpResponse:
         "calibrations": [
             (queries.findings_of(run, panel), changes_since(run, latest, run.judge)) for run in runs
         ],
-        "form": CalibrationForm(initial={"judge": runs and runs[0].judge_id}),
+        "form": RepeatsForm(initial={"judge": runs and runs[0].judge_id}),
     }
     return render(request, "calibration/rubric.html", context | agreement_context(panel.agreement))
 

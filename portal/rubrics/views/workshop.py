@@ -15,7 +15,7 @@ from evals.scoring.wording import vague_wording
 from portal.accounts.access import Ability, ProjectRequest, project_view
 from portal.accounts.queries import roles_of
 from portal.datasets.queries import inherited_fields
-from portal.judges.fields import JudgeForm
+from portal.judges.fields import RepeatsForm
 from portal.rubrics import queries, wording
 from portal.rubrics.actions import versions
 from portal.rubrics.actions.examples import ask_for_counterexamples
@@ -27,12 +27,6 @@ from portal.runs.trials import trial_of
 from portal.transcripts.queries import settings_of
 from portal.ui.notices import is_polling, refresh, reporting
 from portal.workflows.approval import review_version
-
-REPEATS = {1: "Once", 3: "3 times", 5: "5 times"}
-
-
-class TryForm(JudgeForm):
-    repeats = forms.TypedChoiceField(choices=REPEATS, coerce=int, initial=3)
 
 
 @project_view(Ability.VIEW)
@@ -63,7 +57,7 @@ def workshop(request: ProjectRequest, slug: str, number: int | None = None) -> H
         "proposals": queries.examples_of(rubric).filter(is_proposed=True),
         "threads": sorted((t for group in threads.values() for t in group), key=lambda t: t.pk),
         "approvals": approvals,
-        "try_form": TryForm(initial={"judge": trial.run and trial.run.judge_id}),
+        "try_form": RepeatsForm(initial={"judge": trial.run and trial.run.judge_id}),
         "members": request.project.memberships.values_list("user__name", flat=True),
     }
     return render(request, "rubrics/workshop.html", context)
@@ -84,7 +78,7 @@ def _threads_by_place(version: Version) -> dict[str | int, list[Thread]]:
 @project_view(Ability.REVIEW)
 @require_POST
 def try_it(request: ProjectRequest, slug: str, number: int) -> HttpResponse:
-    version, form = version_or_404(request, slug, number), TryForm(request.POST)
+    version, form = version_or_404(request, slug, number), RepeatsForm(request.POST)
     with reporting(request):
         if not form.is_valid():
             raise ValidationError("That judge is no longer there. Choose another.")

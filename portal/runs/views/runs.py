@@ -2,13 +2,14 @@ from django.http import Http404, HttpResponse, HttpResponseBase, StreamingHttpRe
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from evals.result import Status
 from portal.accounts.access import Ability, ProjectRequest, project_view
 from portal.calibration.actions.sightings import record_sightings
 from portal.calibration.correction import correction_of
 from portal.runs import actions, charts, comparison, exports, queries
 from portal.runs.forecast import forecast
 from portal.runs.forms import ResultFilterForm, ResumeForm, RunForm
-from portal.runs.models import Result, Run
+from portal.runs.models import Purpose, Result, Run
 from portal.runs.reports import BY_TAG, reports_of
 from portal.transcripts.queries import metadata_facets
 from portal.ui.downloads import as_attachment
@@ -67,7 +68,7 @@ def run(request: ProjectRequest, pk: int) -> HttpResponse:
     reports = reports_of(run)
     context = {"run": run, "reports": reports}
     if run.progress:
-        failed = run.results.filter(status="failed").select_related("version__rubric")
+        failed = run.results.filter(status=Status.FAILED).select_related("version__rubric")
         latest = list(failed.order_by("-pk")[:8])
         record_sightings(user=request.user, results=latest)
         return render(request, "runs/running.html", context | {"latest": latest})
@@ -89,7 +90,7 @@ def run(request: ProjectRequest, pk: int) -> HttpResponse:
         "breakdown": by and report.breakdown(by),
         "page": page,
         "correction": correction_of(report),
-        "reused": run.results.exclude(reused_from_run=None).count(),
+        "reused": run.judge and run.results.exclude(reused_from_run=None).count(),
         "has_unscored": any(each.counts["unscored"] for each in reports),
         "has_failures": any(each.counts["failed"] for each in reports),
         "others": queries.comparable_with(run)[:30],
@@ -107,7 +108,7 @@ def control(request: ProjectRequest, pk: int) -> HttpResponse:
             actions.cancel_run(run=run)
         elif form.is_valid():
             actions.resume_run(run=run, **form.cleaned_data)
-    return redirect(run.versions.get().rubric if run.purpose == "examples" else run)
+    return redirect(run.versions.get().rubric if run.purpose == Purpose.EXAMPLES else run)
 
 
 @project_view(Ability.REVIEW)
@@ -137,7 +138,10 @@ def compare(request: ProjectRequest, pk: int) -> HttpResponse:
             results.filter(transcript__in=ids[:SHOWN_CHANGES], status=status).distinct(
                 "transcript_id"
             )
-            for ids, status in ((pairing.regressions, "failed"), (pairing.fixes, "passed"))
+            for ids, status in (
+                (pairing.regressions, Status.FAILED),
+                (pairing.fixes, Status.PASSED),
+            )
         ]
         record_sightings(user=request.user, results=[*shown[0], *shown[1]])
         sections.append((pairing, *shown))

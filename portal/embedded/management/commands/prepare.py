@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.core.management.base import CommandParser
-from tqdm import tqdm
 
 from portal.console import TurnmarkCommand
 from portal.embedded import local_judge, services
@@ -27,11 +26,5 @@ class Command(TurnmarkCommand):
         load_sanitizer()
         load_embedder()
         if model := options["local_judge"]:
-            with tqdm(desc=model, unit="B", unit_scale=True, leave=False, disable=None) as bar:
-
-                def show(done: int, total: int) -> None:
-                    bar.total = total
-                    bar.update(done - bar.n)
-
-                local_judge.install(model, show)
+            self.install_local_judge(model)
         self.stderr.write("Everything is downloaded.")

@@ -10,7 +10,6 @@ from typing import Any, TextIO
 
 from django.core.exceptions import ValidationError
 from django.core.management.base import CommandError, CommandParser
-from tqdm import tqdm
 
 from evals.gating import Outcome, one_line, worst
 from portal.accounts.queries import project_named
@@ -23,6 +22,7 @@ from portal.gates.management.arguments import seconds, share
 from portal.gates.subjects import subject_named
 from portal.judges.actions import choose_judge
 from portal.judges.models import Judge, Source
+from portal.refusals import words_of
 from portal.runs import exports
 from portal.runs.actions import cancel_run
 from portal.runs.models import Run, State
@@ -85,7 +85,7 @@ class Command(TurnmarkCommand):
             try:
                 run, checks = self.score(options)
             except (ValidationError, CommandError, SetupError) as error:
-                problem = " ".join(getattr(error, "messages", [str(error)]))
+                problem = words_of(error)
                 junit.write(reports.refusal_as_junit(problem))
                 summary.write(reports.refusal_as_markdown(problem))
                 raise
@@ -136,12 +136,7 @@ class Command(TurnmarkCommand):
         if judge.source == Source.LOCAL and not local_judge.is_installed(judge.model):
             size = local_judge.download_size(judge.model)
             self.stderr.write(f"Installing {judge.model} ({size / 1e6:,.0f} MB).")
-            with tqdm(total=size, unit="B", unit_scale=True, leave=False, disable=None) as bar:
-
-                def advance(done: int, total: int) -> None:
-                    bar.update(done - bar.n)
-
-                local_judge.install(judge.model, advance)
+            self.install_local_judge(judge.model)
         return judge
 
     def show(self, run: Run, checks: list[Check], *, as_json: bool) -> None:

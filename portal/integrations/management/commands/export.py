@@ -6,8 +6,9 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 from evals import evalhub
+from evals.conversation import Conversation
 from evals.exports import FORMATS, promptfoo, suite
-from evals.rubric import TurnRelevancyRubric
+from evals.rubric import Rubric, TurnRelevancyRubric
 from evals.scoring.filters import why_excluded
 from portal.accounts.names import find_by_name
 from portal.accounts.queries import project_named
@@ -76,29 +77,8 @@ class Command(TurnmarkCommand):
         else:
             conversations = exportable(dataset.project, members(dataset), dataset)
             rubrics = [version.definition for version in versions]
-            if export := FORMATS.get(format):
-                self.write(out, f"{dataset.slug}.{export.extension}", export.write(conversations))
-            elif any(
-                getattr(r, "applies_when", None) or getattr(r, "needs_support", None)
-                for r in rubrics
-            ):
-                raise CommandError(f"In {format} there is no applies_when and no needs_support.")
-            elif format == "promptfoo":
-                windowed = [each for each in rubrics if isinstance(each, TurnRelevancyRubric)]
-                if windowed != rubrics:
-                    raise CommandError("promptfoo takes only rubrics of the kind turn_relevancy.")
-                self.write(out, "promptfooconfig.yaml", promptfoo.write(conversations, windowed))
-            else:
-                named, rubric = choose_judge(name=judge), rubrics[0]
-                job = evalhub.job_for(rubric, name=dataset.slug, model=named.model, url=named.url)
-                if not job or len(rubrics) > 1:
-                    kinds = ", ".join(evalhub.BENCHMARKS.values())
-                    raise CommandError(
-                        f"An EvalHub job takes one rubric, of one of the kinds {kinds}."
-                    )
-                applicable = (c for c in conversations if not why_excluded(rubric.only_if, c))
-                self.write(out, "test_data/rows.jsonl", evalhub.as_rows(applicable, rubric))
-                self.write(out, "job.json", [json.dumps(job, indent=2), "\n"])
+            for name, lines in _files(format, dataset, conversations, rubrics, judge).items():
+                self.write(out, name, lines)
         if held := members(dataset).filter(settings_of(dataset.project).held).count():
             self.stderr.write(f"Left out {counted(held, 'transcript')} held for review.")
 
@@ -118,3 +98,31 @@ class Command(TurnmarkCommand):
             cases = counted(len(part.cases), "case")
             self.stderr.write("\n  ".join([f"{part.title}: {cases}", *part.notes]))
         self.stderr.write(f"Wrote {out}. Its README.md says how to run it.")
+
+
+def _files(
+    format: str,
+    dataset: Dataset,
+    conversations: Iterable[Conversation],
+    rubrics: list[Rubric],
+    judge: str | None,
+) -> dict[str, Iterable[str]]:
+    if export := FORMATS.get(format):
+        return {f"{dataset.slug}.{export.extension}": export.write(conversations)}
+    if any(getattr(r, "applies_when", None) or getattr(r, "needs_support", None) for r in rubrics):
+        raise CommandError(f"In {format} there is no applies_when and no needs_support.")
+    if format == "promptfoo":
+        windowed = [each for each in rubrics if isinstance(each, TurnRelevancyRubric)]
+        if windowed != rubrics:
+            raise CommandError("promptfoo takes only rubrics of the kind turn_relevancy.")
+        return {"promptfooconfig.yaml": promptfoo.write(conversations, windowed)}
+    named, rubric = choose_judge(name=judge), rubrics[0]
+    job = evalhub.job_for(rubric, name=dataset.slug, model=named.model, url=named.url)
+    if not job or len(rubrics) > 1:
+        kinds = ", ".join(evalhub.BENCHMARKS.values())
+        raise CommandError(f"An EvalHub job takes one rubric, of one of the kinds {kinds}.")
+    applicable = (each for each in conversations if not why_excluded(rubric.only_if, each))
+    return {
+        "test_data/rows.jsonl": evalhub.as_rows(applicable, rubric),
+        "job.json": [json.dumps(job, indent=2), "\n"],
+    }

@@ -15,6 +15,7 @@ from portal.judges.actions import usable_judges
 from portal.judges.connecting import reach
 from portal.judges.models import Judge, Source
 from portal.modes.embedder import load_embedder
+from portal.refusals import words_of
 from portal.transcripts.sanitizing import load_sanitizer
 from portal.work import delivery
 from portal.work.models import Queue
@@ -34,9 +35,7 @@ class Command(TurnmarkCommand):
                 self.stdout.write(f"ok       {name}")
             except (SetupError, ValidationError) as error:
                 is_sound = False
-                self.stdout.write(
-                    f"PROBLEM  {name}: {' '.join(getattr(error, 'messages', [str(error)]))}"
-                )
+                self.stdout.write(f"PROBLEM  {name}: {words_of(error)}")
         for queue in (Queue.INTERACTIVE, Queue.BULK):
             if not delivery.worker_is_alive(queue):
                 self.stdout.write(f"note     No {queue} worker is running")
