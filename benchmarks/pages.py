@@ -1,4 +1,4 @@
-"""Pages of a large project: its transcripts, three runs of exact checks, failures and labels.
+"""Every page, API route, bulk action and command, on a large project.
 
 Usage: python -m benchmarks.pages FILE [TRANSCRIPTS]
 FILE gives the conversations, which repeat until there are enough.
@@ -7,11 +7,11 @@ FILE gives the conversations, which repeat until there are enough.
 import argparse
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from io import BytesIO
-from itertools import chain, cycle, islice
+from itertools import chain
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -20,29 +20,18 @@ from django.db import connection
 from django.test import Client
 from playwright.sync_api import Page
 
-from benchmarks.harness import Site, serving, wait_for
-from evals.conversation import Conversation
-from evals.readers import Found, read
-from evals.rubric import rubric_adapter
+from benchmarks.harness import ACCOUNT, Site, serving
+from benchmarks.large_project import LABELS, LARGE, fill
 from portal import environment
 from portal.accounts.models import Project, User
 from portal.api.actions import create_token
-from portal.calibration.actions.importing import import_labels
-from portal.calibration.actions.labelling import create_task
-from portal.datasets.actions import add_to_dataset
 from portal.imports.actions import cancel_import, create_import
 from portal.imports.spool import spool
-from portal.modes.queries import ungrouped
-from portal.rubrics.actions.versions import create_rubric
 from portal.runs.actions import cancel_run, start_run
-from portal.transcripts.models import Transcript
+from tests.support.addresses import addresses
 
 TIMES, REVIEWERS = 40, 20
-PHRASES = {
-    "apologises": ["sorry"],
-    "hedges": ["unfortunately", "unable"],
-    "sells": ["hotel", "flight", "restaurant", "movie"],
-}
+PATIENCE = 8000  # Milliseconds for one address. An export is timed only once.
 # From a key press to the frame that shows another conversation.
 TIME_A_KEY = """key => new Promise(resolve => {
   const title = () => document.querySelector(".reading h2")?.textContent;
@@ -54,75 +43,50 @@ TIME_A_KEY = """key => new Promise(resolve => {
 })"""
 
 
-def fill(project: Project, file: Path, size: int) -> None:
-    """The public conversations go in as they are, since importing is not what is timed."""
-    with file.open("rb") as stream:
-        raws = [each.conversation for each in read([stream]) if isinstance(each, Found)]
-    numbered = enumerate(islice(cycle(raws), size))
-    conversations = (
-        Conversation(id=f"c{n}", turns=r.turns, metadata=r.metadata) for n, r in numbered
-    )
-    while rows := [Transcript(project=project, conversation=c) for c in islice(conversations, 500)]:
-        Transcript.objects.bulk_create(rows)
-    everything, user = project.transcripts.all(), User.objects.get()
-    dataset = add_to_dataset(
-        project=project, name="all", transcripts=everything, description="", by=user
-    )
-    for name, phrases in PHRASES.items():
-        definition = rubric_adapter.validate_python({"kind": "must_not_say", "phrases": phrases})
-        rubric = create_rubric(project=project, name=name, definition=definition, by=user)
-        start_run(dataset=dataset, versions=[rubric.latest], judge=None, by=user)
-    labels = (f"c{n},,r{rater},tone,{n * rater % 3}\n" for n in range(1000) for rater in range(3))
-    header = "conversation_id,turn,rater,question,value\n"
-    import_labels(project=project, file=BytesIO("".join([header, *labels]).encode()))
-    options = {"size": 2000, "labels_per_item": 1, "is_random_sample": True}
-    create_task(rubric=rubric, dataset=dataset, reviewers=[user], by=user, **options)
-    wait_for(lambda: not project.runs.filter(state="running"), every=2)
-    wait_for(lambda: not ungrouped().exists(), every=2)
-    connection.cursor().execute("VACUUM ANALYZE")
+def paths(project: Project, ids: dict[str, object]) -> Iterator[str]:
+    by_name = addresses(project, ids)
+    by_name["compare_runs"] += f"?with={ids['run'] - 1}"
+    by_name["export_suite"] += f"?dataset={LARGE}&rubric={LARGE}"
+    yield from ("/", "/judges/", "/people/", "/status/", "/audit/", "/api/", "/readyz")
+    yield from by_name.values()
+    for name in ("transcripts", "run", "failures", "mode"):
+        yield f"{by_name[name]}?page=99999"
+    for query in ("q=the", "q=restaurant", 'q="thank you"', "q=dentist", "q=zanzibar", "q=qq"):
+        yield f"{by_name['transcripts']}?{query}"
+    yield f"{by_name['transcripts']}?dataset={LARGE}"
 
 
-def paths(project: Project) -> Iterator[str]:
-    transcript, run = project.transcripts.last(), project.runs.first()
-    yield from ("", "transcripts/", "transcripts/?page=99999", f"transcripts/{transcript.pk}/")
+def api_paths(ids: dict[str, object]) -> Iterator[str]:
+    transcript, run = ids["transcript"], f"runs/{ids['run']}"
+    yield from ("transcripts", f"transcripts?after={transcript - 100}", f"transcripts/{transcript}")
+    yield from ("transcripts?q=restaurant", f"imports/{ids['import']}", "datasets", "scripts")
+    yield from ("rubrics", f"rubrics/{LARGE}/export", "labels?question=tone", "failures", "runs")
     yield from (
-        "transcripts/?q=restaurant",
-        "transcripts/?q=zanzibar",
-        "datasets/",
-        "datasets/all/",
+        run,
+        f"{run}/verdict",
+        f"{run}/results",
+        f"{run}/results?after={ids['result'] - 100}",
     )
-    yield from ("redaction/", "rubrics/", "rubrics/sells/", "labels/", "labels/questions/1/")
-    yield from (
-        "rubrics/sells/calibration/",
-        "runs/",
-        f"runs/{run.pk}/",
-        f"runs/{run.pk}/?page=99999",
-    )
-    yield from ("triage/", f"triage/{project.failures.last().pk}/", "triage/all/?page=99999")
-    yield from ("triage/modes/", f"triage/modes/{project.modes.first().pk}/")
-
-
-def api_paths(project: Project) -> Iterator[str]:
-    transcript, run = project.transcripts.last(), project.runs.first()
-    yield from (f"transcripts?after={transcript.pk - 100}", f"transcripts/{transcript.pk}")
-    yield from ("datasets", "rubrics", "labels?question=tone", "runs", "failures")
-    yield from (
-        f"runs/{run.pk}/results",
-        f"runs/{run.pk}/results?after={run.results.last().pk - 100}",
-    )
+    yield from (f"{run}/export?format={name}" for name in ("json", "junit", "markdown"))
+    yield from (f"datasets/{LARGE}/export", f"datasets/{LARGE}/suite?rubric={LARGE}")
 
 
 def report(name: str, times: list[float]) -> None:
-    print(
-        f"{name:34} median {median(times):5.0f} ms, 95th {quantiles(times, n=20)[-1]:5.0f} ms",
-        flush=True,
-    )
+    high = quantiles(times, n=20, method="inclusive")[-1] if times[1:] else times[0]
+    print(f"{name[:60]:60} median {median(times):6.0f} ms, 95th {high:6.0f} ms", flush=True)
 
 
-def time_request(client: httpx.Client, path: str) -> float:
-    started = time.perf_counter()
-    client.get(path, follow_redirects=True).raise_for_status()
-    return 1000 * (time.perf_counter() - started)
+def time_address(client: httpx.Client, path: str) -> None:
+    """The first four tries warm the web server's processes, and count only if they are all."""
+    times: list[float] = []
+    while len(times) < TIMES + 4 and sum(times) < PATIENCE:
+        started = time.perf_counter()
+        answer = client.get(path, follow_redirects=True)
+        if answer.status_code in (404, 405):  # It only takes forms, or needs work under way.
+            return
+        answer.raise_for_status()
+        times.append(1000 * (time.perf_counter() - started))
+    report(path.removeprefix("/p/bench"), times[4:] or times)
 
 
 def time_key(page: Page, key: str) -> float:
@@ -130,46 +94,83 @@ def time_key(page: Page, key: str) -> float:
     return page.evaluate(TIME_A_KEY, key)
 
 
-def measure(site: Site, project: Project) -> None:
-    for path in paths(project):
-        report(
-            f"/{path}",
-            [time_request(site.client, f"/p/bench/{path}") for _ in range(TIMES + 4)][4:],
-        )
-    token = create_token(
-        project=project, name="b", is_ingest_only=False, by=User.objects.earliest("pk")
-    )
+def time_reading(site: Site, project: Project, ids: dict[str, object]) -> None:
+    for path in paths(project, ids):
+        time_address(site.client, path)
+    token = create_token(project=project, name="b", is_ingest_only=False, by=User.objects.first())
     site.client.headers["Authorization"] = f"Bearer {token}"
-    for path in api_paths(project):
-        report(f"API {path}", [time_request(site.client, f"/api/v1/{path}") for _ in range(TIMES)])
+    for path in api_paths(ids):
+        time_address(site.client, f"/api/v1/{path}")
+    queue, task = "triage/?tab=trial", f"labels/tasks/{ids['task']}/"
     with site.window() as page:
-        for path, key in (("triage/", "j"), ("triage/", "1"), ("labels/tasks/1/", "1")):
+        for path, key in ((queue, "j"), (queue, "1"), (task, "1")):
             page.goto(f"/p/bench/{path}")
             report(f"Key {key} on /{path}", [time_key(page, key) for _ in range(TIMES)])
 
 
-def time_commands(project: Project) -> None:
-    chosen = "--project bench --dataset all"
+def time_form(site: Site, path: str, **data: object) -> None:
+    answer = site.post(f"/p/bench/{path}", **data)
+    if answer.is_error:
+        answer.raise_for_status()
+    report(f"POST /{path}", [1000 * answer.elapsed.total_seconds()])
+
+
+def time_bulk_actions(site: Site, project: Project) -> None:
+    version = project.rubrics.get(slug="small").latest
+    time_form(site, "runs/forecast/", dataset=LARGE, versions=version.pk, repeats=1)
+    time_form(
+        site,
+        "rubrics/hedges/calibration/new-task/",
+        dataset=project.datasets.get(slug=LARGE).pk,
+        size=60,
+        labels_per_item=1,
+        reviewers=User.objects.first().pk,
+    )
+    time_form(site, "transcripts/tag/", names="all")
+    time_form(site, "transcripts/add-to-dataset/", name="sample", size=500, seed=1)
+    time_form(site, "transcripts/add-to-dataset/", name="copy", seed=1)
+    time_form(site, "triage/spot-check/")
+    time_form(site, "triage/all/change/", cause="tool")
+    time_form(site, "triage/undo/")
+    time_form(site, "transcripts/mark-reviewed/")
+    time_form(site, "transcripts/delete/?dataset=sample")
+
+
+def time_commands() -> None:
+    folder = Path(tempfile.mkdtemp(dir=environment.data_dir()))
+    (folder / "labels.csv").write_text(LABELS)
+    (folder / "chat.txt").write_text("User: I am Ana Ruiz.\nAssistant: Hello Ana.")
+    (folder / "rubric.yaml").write_text("{name: Rude, kind: must_not_say, phrases: [silly]}")
+    large = f"--project bench --dataset {LARGE}"
     for command in (
+        "doctor",
+        "sanitize chat.txt",
+        "ingest chat.txt --project bench --dataset one",
+        "rubrics import rubric.yaml --project bench",
+        "rubrics export --project bench",
+        "scripts export --project bench",
+        "labels import labels.csv --project bench",
         "labels agreement --project bench --question tone",
-        f"export jsonl {chosen}",
-        f"backup {environment.data_dir()}/{time.time()}.zip",
+        "evaluate --project bench --dataset one --rubric rude",
+        f"evaluate {large} --rubric rude",
+        f"export jsonl {large}",
+        f"export pytest {large} --rubric {LARGE} --out suite",
+        "backup backup.zip",
     ):
         started = time.perf_counter()
-        subprocess.run(
+        done = subprocess.run(
             [sys.executable, "-m", "portal", *command.split()],
+            cwd=folder,
             stdout=subprocess.DEVNULL,
-            check=True,
+            stderr=subprocess.DEVNULL,
+            check=False,
         )
-        print(
-            f"{command.split()[0]:34} {time.perf_counter() - started:.1f} s",
-            flush=True,
-        )
+        report(f"{command} ({done.returncode})", [1000 * (time.perf_counter() - started)])
 
 
 def crowd(site: Site, project: Project, file: Path) -> None:
     """Each reviewer decides a failure every two seconds, during an import and a run."""
-    dataset, version = project.datasets.get(slug="all"), project.rubrics.first().latest
+    dataset, version = project.datasets.get(slug=LARGE), project.rubrics.get(slug="hedges").latest
     with file.open("rb") as stream:
         create_import(
             project=project, dataset_name="new", uploads=[spool(project, stream)], by=None
@@ -184,7 +185,7 @@ def crowd(site: Site, project: Project, file: Path) -> None:
         client = httpx.Client(base_url=site.client.base_url, follow_redirects=True, timeout=60)
         client.cookies["sessionid"], times = session.cookies["sessionid"].value, []
         time.sleep(number / REVIEWERS * 2)
-        path = client.get("/p/bench/triage/").url.path
+        path = client.get("/p/bench/triage/?tab=trial").url.path
         client.headers.update({"X-CSRFToken": client.cookies["csrftoken"], "HX-Request": "true"})
         for _ in range(15):
             time.sleep(2)
@@ -205,15 +206,22 @@ def crowd(site: Site, project: Project, file: Path) -> None:
     cancel_import(import_run=project.imports.first())
 
 
+def report_memory(site: Site, when: str) -> None:
+    """Pages that several processes share count once."""
+    site.wait_until_idle()
+    family = [site.process, *site.process.children(recursive=True)]
+    print(f"Idle {when}: {sum(each.memory_full_info().pss for each in family) / 1e6:.0f} MB")
+
+
 def second_start() -> None:
     started = time.perf_counter()
     with serving(is_first=False) as site:
         site.client.get("/sign-in/").raise_for_status()
         print(f"A second start: {time.perf_counter() - started:.1f} s to the first page")
-        time.sleep(15)
-        site.wait_until_idle()
-        family = [site.process, *site.process.children(recursive=True)]
-        print(f"Idle: {sum(each.memory_full_info().pss for each in family) / 1e6:.0f} MB")
+        time.sleep(20)
+        report_memory(site, "after that start")
+        site.post("/sign-in/", login=ACCOUNT["email"], password=ACCOUNT["password"])
+        time_form(site, "delete/", name="bench")
 
 
 def main() -> None:
@@ -223,12 +231,14 @@ def main() -> None:
     options = parser.parse_args()
     with serving() as site:
         site.post("/", name="bench")
-        fill(project := Project.objects.get(), options.file, options.size)
+        ids = fill(project := Project.objects.get(), options.file, options.size)
         print(f"{options.size:,} transcripts, {project.failures.count():,} failures")
         site.wait_until_idle()
-        measure(site, project)
-        time_commands(project)
+        time_reading(site, project, ids)
         crowd(site, project, options.file)
+        time_bulk_actions(site, project)
+        time_commands()
+        report_memory(site, "after all that")
     second_start()
 
 

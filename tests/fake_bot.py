@@ -29,6 +29,14 @@ class FakeBot(ThreadingHTTPServer):
         self.memory, self.trouble, self.adds = 3, None, ""
         self.requests, self.headers, self.sessions = [], [], {}
 
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
+        return self
+
+    def __exit__(self, *exception):
+        self.shutdown()
+        self.server_close()
+
     def answer(self, said):
         if order := re.search(r"K-(\d+)", said[-1]):
             return f"I have found order k{order[1]}.{self.adds}"
@@ -61,6 +69,4 @@ class _Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def live():
     with FakeBot() as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
-        server.shutdown()

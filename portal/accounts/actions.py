@@ -86,3 +86,14 @@ def change_roles(*, membership: Membership, roles: Collection[str]) -> None:
         membership.save()
     else:
         membership.delete()
+
+
+@transaction.atomic
+def change_account(*, user: User, by: User, **columns: bool) -> None:
+    """A closed account's sessions and tokens stop working. What it wrote stays."""
+    admins = User.objects.filter(is_instance_admin=True, is_active=True).order_by("pk")
+    if user == by or by not in admins.select_for_update():  # So one of them always remains.
+        raise ValidationError("Ask another instance administrator to change your own account.")
+    User.objects.filter(pk=user.pk).update(**columns)
+    if not all(columns.values()):
+        Invitation.objects.filter(created_by=user).delete()

@@ -7,6 +7,8 @@ from portal.accounts import views
 instance_patterns = [
     path("", views.home, name="home"),
     path("join/<token>/", views.join, name="join"),
+    path("people/", views.people, name="people"),
+    path("people/<int:pk>/<slug:change>/", views.change_account, name="change_account"),
     path("sign-in/", allauth.login, name="account_login"),
     path("sign-out/", allauth.logout, name="account_logout"),
     path("password/", allauth.password_change, name="account_change_password"),

@@ -2,16 +2,24 @@ from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from portal.accounts import actions, links, queries
-from portal.accounts.access import Ability, ProjectRequest, SignedInRequest, project_view
+from portal.accounts.access import (
+    Ability,
+    ProjectRequest,
+    SignedInRequest,
+    instance_admin_view,
+    project_view,
+)
 from portal.accounts.forms import DeleteProjectForm, ProjectForm, RolesForm, SignUpForm
 from portal.accounts.models import Role, User
 from portal.ui.forms import posted, reporting_to
 from portal.ui.notices import reporting
+from portal.ui.paging import page_of
 
 
 @login_not_required
@@ -98,3 +106,29 @@ def delete_project(request: ProjectRequest) -> HttpResponse:
         messages.success(request, f"Deleted {request.project} and everything in it.")
         return redirect("home")
     return render(request, "accounts/delete_project.html", {"form": form})
+
+
+ACCOUNT_CHANGES = {
+    "close": {"is_active": False},
+    "reopen": {"is_active": True},
+    "promote": {"is_instance_admin": True},
+    "demote": {"is_instance_admin": False},
+}
+
+
+@instance_admin_view
+def people(request: SignedInRequest) -> HttpResponse:
+    everyone = User.objects.order_by("-is_active", "name", "pk")
+    page = page_of(request, everyone, everyone.prefetch_related("memberships__project"))
+    return render(request, "accounts/people.html", {"page": page})
+
+
+@instance_admin_view
+@require_POST
+def change_account(request: SignedInRequest, pk: int, change: str) -> HttpResponse:
+    if change not in ACCOUNT_CHANGES:
+        raise Http404
+    with reporting(request):
+        user = get_object_or_404(User, pk=pk)
+        actions.change_account(user=user, by=request.user, **ACCOUNT_CHANGES[change])
+    return redirect(reverse("people", query=request.GET))

@@ -1,12 +1,23 @@
+from collections.abc import Sequence
 from typing import Any, Literal
 
-from django.db.models import Count, Exists, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Now
+from django.db.models import (
+    Exists,
+    F,
+    Func,
+    IntegerField,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+    Sum,
+)
+from django.db.models.functions import Least, Now
 
 from evals.verdicts import Verdict
 from portal.accounts.models import Project, User
 from portal.calibration.findings import Findings
-from portal.calibration.models import Item, Label, Question, Sighting, Task
+from portal.calibration.models import Item, Label, Question, Reviewer, Sighting, Task
 from portal.calibration.panel import Panel
 from portal.calibration.staleness import changes_since, may_answer_another_policy
 from portal.judges.models import Judge
@@ -20,12 +31,18 @@ def settled_verdicts(rubric: Rubric) -> dict[int, Verdict]:
     return Panel(rubric).verdicts
 
 
-def wanted_from(user: User, task: Task) -> QuerySet[Item]:
+def wanted_from(user: User) -> QuerySet[Item]:
     """The items that lack this person's label, and have room for it."""
-    labels = task.question.labels.filter(transcript=OuterRef("transcript"))
-    holders = task.reviewers.filter(item=OuterRef("pk"), held_until__gt=Now()).exclude(user=user)
-    taken = task.items.alias(taken=_count(labels) + _count(holders))
-    return taken.filter(~Exists(labels.filter(user=user)), taken__lt=task.labels_per_item)
+    labels = _labels_of_item()
+    holders = Reviewer.objects.filter(item=OuterRef("pk"), held_until__gt=Now()).exclude(user=user)
+    taken = Item.objects.alias(taken=_count(labels) + _count(holders))
+    return taken.filter(~Exists(labels.filter(user=user)), taken__lt=F("task__labels_per_item"))
+
+
+def _labels_of_item() -> QuerySet[Label]:
+    return Label.objects.filter(
+        question=OuterRef("task__question"), transcript=OuterRef("transcript")
+    )
 
 
 def _count(rows: QuerySet[Any]) -> Subquery:
@@ -36,13 +53,18 @@ def labels_in(task: Task) -> QuerySet[Label]:
     return task.question.labels.filter(transcript__in=task.items.values("transcript"))
 
 
-def progress_of(task: Task) -> tuple[int, int]:
-    """How many labels it has, and how many it asks for."""
-    counts = (
-        labels_in(task).values("transcript").annotate(n=Count("pk")).values_list("n", flat=True)
+def with_progress(tasks: QuerySet[Task]) -> list[tuple[Task, int, int]]:
+    """Each with how many labels it has, and how many it asks for."""
+    most, items = (
+        F("task__labels_per_item"),
+        Item.objects.filter(task__in=tasks).values_list("task"),
     )
-    most = task.labels_per_item
-    return sum(min(count, most) for count in counts), most * task.items.count()
+    sums = items.annotate(
+        done=Sum(Least(_count(_labels_of_item()), most, output_field=IntegerField())),
+        total=Sum(most),
+    )
+    found = {task: (done, total) for task, done, total in sums}
+    return [(task, *found.get(task.pk, (0, 0))) for task in tasks]
 
 
 def live_tasks(project: Project) -> QuerySet[Task]:
@@ -52,7 +74,7 @@ def live_tasks(project: Project) -> QuerySet[Task]:
 
 def open_tasks(project: Project, user: User) -> list[Task]:
     own = live_tasks(project).filter(reviewers__user=user)
-    return [task for task in own if wanted_from(user, task).exists()]
+    return list(own.filter(Exists(wanted_from(user).filter(task=OuterRef("pk")))))
 
 
 def wording_of(question: Question) -> Version:
@@ -90,7 +112,11 @@ def questions_in_doubt(version: Version) -> list[Question]:
 
 
 def calibrations_of(rubric: Rubric) -> QuerySet[Run]:
-    runs = Run.objects.filter(purpose=Purpose.CALIBRATION, versions__rubric=rubric)
+    return _calibrations().filter(versions__rubric=rubric)
+
+
+def _calibrations() -> QuerySet[Run]:
+    runs = Run.objects.filter(purpose=Purpose.CALIBRATION)
     return runs.select_related("judge", "project").prefetch_related("versions")
 
 
@@ -115,6 +141,21 @@ def calibration_standing(
     if not calibrations_of(version.rubric).filter(state=State.DONE).exists():
         return "missing"
     return "current" if current_calibration(version, judge) else "stale"
+
+
+def uncalibrated(versions: Sequence[Version], judge: Judge | None) -> list[Version]:
+    """Those that no finished calibration speaks for."""
+    runs = _calibrations().filter(versions__rubric__in=[each.rubric_id for each in versions])
+    done = list(runs.filter(state=State.DONE))
+    return [
+        version
+        for version in versions
+        if all(
+            run.versions.all()[0].rubric_id != version.rubric_id
+            or changes_since(run, version, judge)
+            for run in done
+        )
+    ]
 
 
 def review_set(version: Version, judge: Judge | None) -> set[int]:

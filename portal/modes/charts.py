@@ -1,13 +1,12 @@
 """How many conversations fail in each way, by the date on which they took place."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from datetime import datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from dateutil import rrule
-from django.db.models import Count, Max, Min, QuerySet
-from django.db.models.functions import Trunc
+from django.db.models import Case, Count, QuerySet, When
 from django.utils.text import Truncator
 
 from portal.modes.queries import Summary
@@ -22,38 +21,44 @@ PERIODS: dict[str, tuple[timedelta, Any, str]] = {
     "month": (timedelta(days=31), rrule.MONTHLY, "%b %Y"),
     "year": (timedelta(days=366 * 300), rrule.YEARLY, "%Y"),
 }
+Counts = Counter[tuple[Any, datetime]]  # By what is counted and the start of a period.
 
 
 def over_time(failures: QuerySet[Failure], modes: Sequence[Summary]) -> list[Chart]:
-    span = failures.aggregate(first=Min("transcript__date"), last=Max("transcript__date"))
-    if not span["first"]:
-        return []
-    length = span["last"] - span["first"]
-    period = next(name for name, (size, _, _) in PERIODS.items() if length <= size * MOST_BARS)
-    dated = failures.annotate(start=Trunc("transcript__date", period)).order_by()
     titles = {
         each.mode.pk: f"{rank}. {Truncator(each.title).chars(40)}"
         for rank, each in enumerate(modes[:SHOWN_MODES], 1)
     }
+    shown = Case(When(member__mode__in=titles, then="member__mode"))
+    dated = failures.order_by().values_list("transcript__date__date", "cause", shown)
+    if not (rows := list(dated.annotate(n=Count("*")))):
+        return []
+    length = max(row[0] for row in rows) - min(row[0] for row in rows)
+    period = next(name for name, (size, _, _) in PERIODS.items() if length <= size * MOST_BARS)
+    by_cause, by_mode = Counts(), Counts()
+    for day, cause, mode, count in rows:
+        by_cause[cause or None, _start(day, period)] += count
+        by_mode[mode, _start(day, period)] += count
     return [
-        _chart("By cause", dated, period, "cause", dict(Cause.choices), "No cause yet"),
-        _chart("By failure mode", dated, period, "member__mode", titles, "Others"),
+        _chart("By cause", by_cause, period, {**dict(Cause.choices), None: "No cause yet"}),
+        _chart("By failure mode", by_mode, period, {**titles, None: "Others"}),
     ]
 
 
-def _chart(
-    title: str, dated: QuerySet[Any], period: str, column: str, names: Mapping[Any, str], rest: str
-) -> Chart:
-    counts = defaultdict[tuple[str, datetime], int](int)
-    for key, start, count in dated.values_list(column, "start").annotate(n=Count("*")):
-        counts[names.get(key, rest), start] += count
+def _start(day: date, period: str) -> datetime:
+    monday, first = day - timedelta(days=day.weekday()), day.replace(day=1)
+    starts = {"day": day, "week": monday, "month": first, "year": first.replace(month=1)}
+    return datetime.combine(starts[period], time())
+
+
+def _chart(title: str, counts: Counts, period: str, names: Mapping[Any, str]) -> Chart:
     _, frequency, spelling = PERIODS[period]
     seen = [start for _, start in counts]
     starts = list(rrule.rrule(frequency, min(seen), until=max(seen)))[-MOST_BARS - 2 :]
     series = [
-        Series(name, values, tone="edge" if name == rest else "")
-        for name in (*names.values(), rest)
-        if any(values := [counts[name, start] for start in starts])
+        Series(name, values, tone="" if key else "edge")
+        for key, name in names.items()
+        if any(values := [counts[key, start] for start in starts])
     ]
     labels = [start.strftime(spelling) for start in starts]
     return Chart("bar", title, f"{period.title()} of the conversation", labels, series)

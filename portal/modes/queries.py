@@ -29,10 +29,11 @@ def ready_to_group() -> QuerySet[Failure]:
     return ungrouped().exclude(result__run__state=State.RUNNING)
 
 
-def title_of(name: str, typical: Result | None) -> str:
-    if name or not typical:
+def title_of(name: str, reason: str | None) -> str:
+    """`reason` is the mode's most typical."""
+    if name or not reason:
         return name or "An empty mode"
-    sentence = re.split(r"(?<=[.!?]) (?=[A-Z])", gist(typical.reason))[0]
+    sentence = re.split(r"(?<=[.!?]) (?=[A-Z])", gist(reason))[0]
     return Truncator(sentence.removesuffix(".")).chars(110)
 
 
@@ -49,7 +50,7 @@ class Summary:
 
     @property
     def title(self) -> str:
-        return title_of(self.mode.name, self.typical)
+        return title_of(self.mode.name, self.typical.reason if self.typical else None)
 
     @property
     def state(self) -> str:
@@ -82,11 +83,13 @@ def summaries(failures: QuerySet[Failure], *, most: int | None = None) -> list[S
     return [Summary(*modes[pk], **row) for pk, row in rows.items() if pk in modes]
 
 
-def _with_typical(modes: QuerySet[Mode]) -> dict[int, tuple[Mode, Result | None]]:
+def _of_most_typical(column: str) -> Subquery:
     members = Member.objects.filter(mode=OuterRef("pk")).order_by("-typicality", "failure_id")
-    found = modes.select_related("project").annotate(
-        typical=Subquery(members.values("failure__result")[:1])
-    )
+    return Subquery(members.values(column)[:1])
+
+
+def _with_typical(modes: QuerySet[Mode]) -> dict[int, tuple[Mode, Result | None]]:
+    found = modes.select_related("project").annotate(typical=_of_most_typical("failure__result"))
     results = Result.objects.select_related("version__rubric", "run__judge")
     typical = results.in_bulk([mode.typical for mode in found])
     return {mode.pk: (mode, typical.get(mode.typical)) for mode in found}
@@ -94,16 +97,17 @@ def _with_typical(modes: QuerySet[Mode]) -> dict[int, tuple[Mode, Result | None]
 
 @dataclass(frozen=True)
 class Grouping:
-    mode: Mode
-    typical: Result | None
+    mode_id: int
+    title: str
     size: int
-
-    @property
-    def title(self) -> str:
-        return title_of(self.mode.name, self.typical)
 
 
 def grouping_of(failure: Failure) -> Grouping | None:
-    for mode, typical in _with_typical(Mode.objects.filter(members__failure=failure)).values():
-        return Grouping(mode, typical, mode.members.count())
+    size = Member.objects.filter(mode=OuterRef("pk")).values("mode").annotate(n=Count("*"))
+    mode = Mode.objects.filter(members__failure=failure)
+    reason = _of_most_typical("failure__result__reason")
+    for pk, name, typical, count in mode.values_list(
+        "pk", "name", reason, Subquery(size.values("n"))
+    ):
+        return Grouping(pk, title_of(name, typical), count)
     return None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.urls import reverse
 
 from portal.accounts.models import Project, User
-from portal.calibration.queries import calibration_standing, open_tasks
+from portal.calibration.queries import open_tasks, uncalibrated
 from portal.judges.actions import usable_judges
 from portal.rubrics.queries import runnable_versions
 from portal.runs.queries import evaluations
@@ -60,9 +60,8 @@ def next_steps(project: Project, user: User) -> Iterator[Step]:
         why = "Until its examples get their verdicts and reviewers approve it, its runs are trials."
         yield Step(f"Agree on “{draft.rubric}”", why, "Open it", draft.rubric.get_absolute_url())
     if run := evaluations(project).exclude(judge=None).select_related("judge").first():
-        judged = (version for version in versions if version.definition.needs_judge)
-        unproven = (v for v in judged if calibration_standing(v, run.judge) != "current")
-        if version := next(unproven, None):
+        judged = [version for version in versions if version.definition.needs_judge]
+        if version := next(iter(uncalibrated(judged, run.judge)), None):
             why = "Compare the judge with people, and choose its pass mark from that."
             url = reverse("rubric_labels", args=[project.slug, version.rubric.slug])
             yield Step(f"Calibrate “{version.rubric}”", why, "Calibration", url)

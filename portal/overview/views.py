@@ -11,7 +11,7 @@ from portal.rubrics.inbox import inbox_of
 from portal.rubrics.queries import version_in_force
 from portal.runs.models import State
 from portal.runs.queries import evaluations
-from portal.runs.reports import Report
+from portal.runs.reports import latest_reports
 from portal.sample.queries import is_being_set_up
 from portal.ui.notices import is_polling, refresh
 
@@ -36,12 +36,7 @@ def overview(request: ProjectRequest) -> HttpResponse:
     if is_polling(request):
         return render(request, "overview/_work.html", context)
     rubrics = project.rubrics.filter(is_retired=False).prefetch_related("versions")
-    done = evaluations(project).filter(state=State.DONE).select_related("judge")
-    reports = [
-        Report(run, version)
-        for version in map(version_in_force, rubrics)
-        if (run := done.filter(versions=version).first())
-    ]
+    reports = latest_reports(project, list(map(version_in_force, rubrics)))
     chosen = (
         report for report in reports if report.version.rubric.slug == request.GET.get("rubric")
     )

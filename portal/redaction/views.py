@@ -48,7 +48,9 @@ def review(request: ProjectRequest, pk: int) -> HttpResponse:
         "transcript": transcript,
         "form": form,
         "queue": neighbourhood(
-            waiting, transcript, rows=Transcript.objects.only("opening", "source_id")
+            waiting,
+            transcript,
+            rows=Transcript.objects.only("opening", "source_id", "uncovered_language"),
         ),
         "is_held": queries.settings_of(project).holds(transcript),
         "sweep": project.sweeps.filter(ended_at=None).first(),

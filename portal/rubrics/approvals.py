@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from portal.accounts.models import Role, User
+from django.db.models import Q
+
+from portal.accounts.models import Project, Role, User
+from portal.accounts.queries import reviewers
 from portal.rubrics import queries
 from portal.rubrics.models import APPROVING_ROLES, Review, Version
 
@@ -48,15 +51,21 @@ class Approvals:
 
 
 def approvals_of(version: Version) -> Approvals:
-    project = version.rubric.project
-    reviews = version.reviews.select_related("reviewer")
-    roles = version.approved_under
-    if roles is None:
-        roles = queries.approval_rule(project).roles
-        # Someone who has left neither approves nor blocks for ever.
-        stays = reviews.filter(reviewer__memberships__project=project)
-        reviews = (stays | reviews.filter(reviewer__is_instance_admin=True)).distinct()
-    return Approvals(_seat(roles or [ANYONE], list(reviews)), list(reviews))
+    return approvals_in(version.rubric.project, [version])[version]
+
+
+def approvals_in(project: Project, versions: Sequence[Version]) -> dict[Version, Approvals]:
+    rule = queries.approval_rule(project).roles
+    # Someone who has left neither approves nor blocks for ever.
+    counting = Q(version__approved_under__isnull=False) | Q(reviewer__in=reviewers(project))
+    reviews = Review.objects.filter(counting, version__in=versions).select_related("reviewer")
+
+    def of(version: Version) -> Approvals:
+        own = [review for review in reviews if review.version_id == version.pk]
+        roles = rule if version.approved_under is None else version.approved_under
+        return Approvals(_seat(roles or [ANYONE], own), own)
+
+    return {version: of(version) for version in versions}
 
 
 def _seat(roles: Sequence[str], reviews: Sequence[Review]) -> list[Seat]:

@@ -7,7 +7,7 @@ from django.utils.text import Truncator
 
 from portal.accounts.models import Project, User
 from portal.accounts.queries import roles_of
-from portal.rubrics.approvals import approvals_of
+from portal.rubrics.approvals import approvals_in
 from portal.rubrics.models import Rubric, State, Thread
 
 
@@ -26,11 +26,10 @@ def inbox_of(user: User, project: Project) -> list[Item]:
 def _reviews(user: User, project: Project) -> Iterator[Item]:
     roles = roles_of(user, project)
     active = project.rubrics.filter(is_retired=False, versions__state=State.IN_REVIEW).distinct()
-    for rubric in active.prefetch_related("versions"):
-        version, url = rubric.latest, rubric.get_absolute_url()
-        if version.state != State.IN_REVIEW:
-            continue
-        approvals = approvals_of(version)
+    latest = (rubric.latest for rubric in active.prefetch_related("versions"))
+    in_review = [version for version in latest if version.state == State.IN_REVIEW]
+    for version, approvals in approvals_in(project, in_review).items():
+        rubric, url = version.rubric, version.rubric.get_absolute_url()
         if approvals.wait_for(user, roles):
             yield Item(rubric, f"Version {version.number} needs your review", url)
         if version.author_id == user.pk:

@@ -2,7 +2,7 @@ from collections.abc import Iterable
 from itertools import takewhile
 
 from django.core.exceptions import ValidationError
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Prefetch, Q, QuerySet, prefetch_related_objects
 
 from evals import rubric_file
 from evals.conversation import Conversation
@@ -70,9 +70,11 @@ def accepted_examples(rubric: Rubric) -> QuerySet[Example]:
 
 def as_yaml(project: Project, rubrics: Iterable[Rubric]) -> str:
     settings = settings_of(project)
-    files = []
-    for rubric in (each for each in rubrics if not each.is_builtin):
-        examples = accepted_examples(rubric).order_by("pk")
+    files, written = [], [each for each in rubrics if not each.is_builtin]
+    accepted = Example.objects.filter(is_proposed=False).select_related("transcript").order_by("pk")
+    prefetch_related_objects(written, "versions", Prefetch("examples", accepted))
+    for rubric in written:
+        examples = rubric.examples.all()
         if any(settings.holds(example.transcript) for example in examples):
             raise ValidationError(f"An example of {rubric} needs a redaction review first.")
         in_file = tuple(map(_in_file, examples))

@@ -7,7 +7,7 @@ from functools import cached_property
 from evals.statistics.rates import Rate, chance_of_imbalance, difference_interval
 from portal.runs import queries
 from portal.runs.models import Purpose, Run
-from portal.runs.reports import Report, rate_of, reports_of, shares_passed
+from portal.runs.reports import Report, rate_of, reports_of, shares_passed, versions_of
 from portal.transcripts.filters import metadata_value
 
 BOT_VERSION = "bot_version"
@@ -93,7 +93,7 @@ def _judge(run: Run) -> str:
 
 
 _ASPECTS: dict[str, Callable[[Run], str]] = {
-    "Rubrics": lambda run: ", ".join(str(report.version) for report in reports_of(run)),
+    "Rubrics": lambda run: ", ".join(map(str, versions_of(run))),
     "Judge": _judge,
     "Transcripts": lambda run: run.subject,
     "Bot version": _bot_versions,

@@ -14,14 +14,13 @@ def transcripts_of(run: Run) -> QuerySet[Transcript]:
     return members(run.dataset, run.revision) if run.dataset else run.chosen.all()
 
 
-def explained(results: QuerySet[Result]) -> QuerySet[Result]:
-    """With everything that a page shows beside a result."""
-    return results.select_related("run__judge", "run__project", "version__rubric__project")
-
-
 def latest_results(transcript: Transcript) -> list[Result]:
-    """The transcript's latest result for each rubric."""
-    results = explained(transcript.results.order_by("version__rubric_id", "-pk"))
+    """The transcript's latest result for each rubric, with what a list of them shows."""
+    results = transcript.results.select_related("run__judge", "version__rubric").only(
+        *("transcript", "status", "run__judge__failed_check"),
+        *("version__stored", "version__rubric__name"),
+    )
+    results = results.order_by("version__rubric_id", "-pk")
     return sorted(results.distinct("version__rubric_id"), key=lambda each: each.status)
 
 

@@ -1,17 +1,20 @@
 """Reading a run, one rubric version at a time."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, reduce
+from operator import or_
 
-from django.db.models import Avg, Case, Count, Expression, F, FloatField, QuerySet, When
+from django.db.models import Avg, Case, Count, Expression, F, FloatField, Q, QuerySet, When
 from django.db.models.functions import Floor, Least
 
 from evals.result import Status
 from evals.statistics.rates import Rate
+from portal.accounts.models import Project
 from portal.rubrics.models import Version
-from portal.runs.models import SCORED, Result, Run
+from portal.runs.models import SCORED, Result, Run, State
+from portal.runs.queries import evaluations
 from portal.transcripts.filters import metadata_value
 
 BY_TAG = ":tag"  # No metadata key is offered under this name.
@@ -41,15 +44,11 @@ def shares_passed(results: QuerySet[Result]) -> dict[int, float]:
 class Report:
     run: Run
     version: Version
+    counts: Mapping[str, int] = field(compare=False)  # By status.
 
     @property
     def results(self) -> QuerySet[Result]:
         return self.run.results.filter(version=self.version)
-
-    @cached_property
-    def counts(self) -> dict[str, int]:
-        found = dict(self.results.values_list("status").annotate(Count("pk")))
-        return {status: found.get(status, 0) for status in Status}
 
     @cached_property
     def _shares(self) -> dict[int, float]:
@@ -68,8 +67,10 @@ class Report:
 
     @cached_property
     def troubles(self) -> list[tuple[str, int]]:
+        if not self.counts[Status.UNSCORED]:
+            return []
         unscored = self.results.filter(status=Status.UNSCORED)
-        counted = unscored.values_list("trouble").annotate(n=Count("pk")).order_by("-n")
+        counted = unscored.values_list("trouble").annotate(n=Count("*")).order_by("-n")
         return [(trouble.replace("_", " "), count) for trouble, count in counted]
 
     def distribution(self) -> dict[str, list[int]]:
@@ -78,7 +79,7 @@ class Report:
         rows = (
             self.results.filter(status__in=SCORED)
             .values_list("status", tenth)
-            .annotate(Count("pk"))
+            .annotate(n=Count("*"))
         )
         found = {(status, int(place)): count for status, place, count in rows}
         return {s: [found.get((s, place), 0) for place in range(BINS + 1)] for s in SCORED}
@@ -87,7 +88,7 @@ class Report:
         """How many failures first show in each turn. The last entry holds all later turns too."""
         failed = self.results.filter(status=Status.FAILED).exclude(first_turn=None)
         turn = Least("first_turn", LAST_TURN_SHOWN - 1)
-        found = Counter(dict(failed.values_list(turn).annotate(Count("pk"))))
+        found = Counter(dict(failed.values_list(turn).annotate(n=Count("*"))))
         return [found[index] for index in range(max(found, default=-1) + 1)]
 
     def breakdown(self, by: str) -> list[tuple[str | None, Rate]]:
@@ -106,6 +107,28 @@ def group_by(by: str) -> Expression | F:
     )
 
 
+def versions_of(run: Run) -> QuerySet[Version]:
+    return run.versions.select_related("rubric__project").order_by("rubric__name", "number")
+
+
 def reports_of(run: Run) -> list[Report]:
-    versions = run.versions.select_related("rubric__project").order_by("rubric__name", "number")
-    return [Report(run, version) for version in versions]
+    return reports_on([(run, version) for version in versions_of(run)])
+
+
+def reports_on(pairs: Sequence[tuple[Run, Version]]) -> list[Report]:
+    """With one query, however many there are."""
+    wanted = reduce(or_, (Q(run=run, version=version) for run, version in pairs), Q(pk__in=[]))
+    rows = Result.objects.filter(wanted).values_list("run", "version", "status")
+    found = {tuple(key): count for *key, count in rows.annotate(n=Count("*"))}
+    return [
+        Report(run, version, {s: found.get((run.pk, version.pk, s), 0) for s in Status})
+        for run, version in pairs
+    ]
+
+
+def latest_reports(project: Project, versions: Sequence[Version]) -> list[Report]:
+    """For each version that has one, from its latest finished run."""
+    done = evaluations(project).filter(state=State.DONE, versions__in=versions)
+    latest = done.annotate(version=F("versions")).order_by("version", "-pk").distinct("version")
+    runs = {run.version: run for run in latest.select_related("judge")}
+    return reports_on([(runs[each.pk], each) for each in versions if each.pk in runs])

@@ -1,18 +1,25 @@
+from django.db.models import Prefetch
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from portal.accounts.access import Ability, ProjectRequest, project_view
+from portal.runs.models import Run
 from portal.schedules import actions
 from portal.schedules.drift import drift_of
 from portal.schedules.forms import ScheduleForm
 from portal.ui.forms import posted, reporting_to
 
+SHOWN_RUNS = 30
+
 
 @project_view(Ability.VIEW)
 def schedules(request: ProjectRequest) -> HttpResponse:
-    every = request.project.schedules.select_related("judge", "dataset").prefetch_related("rubrics")
-    listed = [(each, each.runs.first(), drift_of(each)) for each in every]
+    runs = Run.objects.select_related("project").prefetch_related("versions__rubric")[:SHOWN_RUNS]
+    every = request.project.schedules.select_related("judge", "dataset").prefetch_related(
+        "rubrics", Prefetch("runs", runs, to_attr="latest")
+    )
+    listed = [(each, next(iter(each.latest), None), drift_of(each, each.latest)) for each in every]
     return render(request, "schedules/list.html", {"schedules": listed})
 
 

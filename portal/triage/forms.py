@@ -85,7 +85,8 @@ class QueueForm(forms.Form):
         """Without what is assigned to others, unless that was asked for."""
         if self.cleaned_data.get("assignee"):
             return self.failures(state)
-        return self.failures(state).filter(Q(assignee=None) | Q(assignee=user))
+        colleagues = reviewers(self.project).exclude(pk=user.pk)  # Not whoever has left.
+        return self.failures(state).exclude(assignee__in=colleagues.order_by())
 
 
 class DecisionForm(forms.Form):

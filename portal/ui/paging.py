@@ -1,23 +1,39 @@
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from django.core.paginator import Page, Paginator
 from django.db.models import Model, Q, QuerySet
 from django.http import HttpRequest
 
 PAGE_SIZE = 50
+COUNTED = 1000
 SHOWN_BEFORE, SHOWN_AFTER = 4, 16
 
 Row = TypeVar("Row", bound=Model)
 
 
+class _Impatient(Paginator):  # type: ignore[type-arg]
+    """Stops counting some way beyond the page that is wanted."""
+
+    def __init__(self, ids: QuerySet[Any, int], number: str) -> None:
+        super().__init__(ids, PAGE_SIZE)
+        reached = PAGE_SIZE * int(number[:9]) if number.isdecimal() else 0
+        self.limit = (reached // COUNTED + 1) * COUNTED
+        self.count = ids.order_by()[: self.limit + 1].count()
+        self.has_more = self.count > self.limit
+
+
 def page_of(
-    request: HttpRequest, ordered: QuerySet[Row], rows: QuerySet[Row] | None = None
+    request: HttpRequest,
+    ordered: QuerySet[Row],
+    rows: QuerySet[Row] | None = None,
+    *,
+    is_slow_to_count: bool = False,
 ) -> Page[Row]:
     """The page that the URL asks for. Only ids are skipped over, so late pages are quick too."""
-    page = Paginator(ordered.values_list("pk", flat=True), PAGE_SIZE).get_page(
-        request.GET.get("page")
-    )
+    every, number = ordered.values_list("pk", flat=True), request.GET.get("page", "")
+    paginator = _Impatient(every, number) if is_slow_to_count else Paginator(every, PAGE_SIZE)
+    page = paginator.get_page(number)
     ids = list(page)
     found = (ordered if rows is None else rows).in_bulk(ids)
     return Page([found[pk] for pk in ids if pk in found], page.number, page.paginator)

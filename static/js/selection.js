@@ -7,5 +7,6 @@ on("change", "[data-selection] [type=checkbox]", (box) => {
   if (box.matches("[data-select-page]")) for (const row of rows) row.checked = box.checked;
   const ticked = rows.filter((row) => row.checked).length;
   const count = box.form.querySelector("[data-count]");
-  count.textContent = ticked ? `${ticked} selected of ${count.dataset.count}` : count.dataset.count;
+  const all = (count.dataset.count ||= count.textContent);
+  count.textContent = ticked ? `${ticked} selected of ${all.toLowerCase()}` : all;
 });

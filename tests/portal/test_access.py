@@ -1,6 +1,5 @@
 """Every page, for everyone who might ask for it. A route without a declared rule fails here."""
 
-import re
 from urllib.parse import urlencode
 
 from django.db import transaction
@@ -10,6 +9,7 @@ from django.urls import reverse
 from portal.accounts.access import Ability
 from portal.accounts.models import Project
 from portal.urls import urlpatterns
+from tests.support.addresses import addresses
 from tests.support.cast import project_routes
 from tests.support.furnishing import furnish
 
@@ -64,17 +64,7 @@ def test_every_route_outside_a_project_has_a_rule_and_keeps_it(cast):
                 }, url
 
 
-# The kind of row that an address's id names, and the fields and filters that take one.
-PATHS = {
-    "example": "examples/",
-    "failure": "^triage/<",
-    **{kind: f"{kind}s/<" for kind in ("mode", "import", "result", "schedule", "run", "thread")},
-    **{kind: f"{kind}s/<" for kind in ("comment", "question", "task", "bot", "simulation")},
-    **{kind: f"{kind}s/<" for kind in ("member", "invitation", "value", "suggestion")},
-    "calibration": "calibrations/<",
-    "transcript": "transcripts/<|prompt/|redaction/<|disagreements/<",
-    "script": "scripts/<",
-}
+# The fields and filters that take an id of each kind.
 FIELDS = {
     "transcript": "id transcript example",
     "version": "versions also",
@@ -106,18 +96,16 @@ def test_another_projects_ids_reach_nothing_in_any_address_filter_or_form(
         "tags": "x",
     }
 
-    for entry, arguments in project_routes():
-        kind = next((k for k, path in PATHS.items() if re.search(path, str(entry.pattern))), None)
-        given = {"project": "shop", "slug": "ours", "number": 1, "extension": "csv", "start": "x"}
-        for ids in (ours, theirs) if "pk" in arguments else [ours]:
-            url = reverse(entry.name, kwargs={n: given.get(n) or ids[kind] for n in arguments})
-            with transaction.atomic():
-                read = cast.admin.get(f"{url}?{urlencode(foreign)}", follow=True)
-                written = cast.admin.post(f"{url}?id={foreign['id']}", usual | foreign, follow=True)
-                assert b"Theirs" not in read.getvalue() + written.getvalue(), url
-                assert everything_in(elsewhere) == before, url
-                transaction.set_rollback(True)
-            assert ids is ours or {read.status_code, written.status_code} <= {403, 404, 405}, url
+    own = list(addresses(project, ours).values())
+    with_their_ids = addresses(project, theirs | {"slug": "ours"}).values()
+    for url in dict.fromkeys([*own, *with_their_ids]):
+        with transaction.atomic():
+            read = cast.admin.get(f"{url}?{urlencode(foreign)}", follow=True)
+            written = cast.admin.post(f"{url}?id={foreign['id']}", usual | foreign, follow=True)
+            assert b"Theirs" not in read.getvalue() + written.getvalue(), url
+            assert everything_in(elsewhere) == before, url
+            transaction.set_rollback(True)
+        assert url in own or {read.status_code, written.status_code} <= {403, 404, 405}, url
 
 
 def everything_in(project):

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from portal.accounts.actions import invite_first_administrator
 from portal.accounts.models import Invitation, Project, User
+from portal.api.actions import create_token
 from portal.transcripts.models import Transcript
 from tests.support.cast import BAD, chat, ingest, rubric_named, run_of, text_of
 
@@ -73,3 +74,33 @@ def test_deleting_a_project_takes_everything_in_it(cast, project):
 
     assert [each.name for each in Project.objects.all()] == ["Elsewhere"]
     assert not Transcript.objects.exists()
+
+
+def change_account(person, user, change):
+    return person.post(f"/people/{user.pk}/{change}/", follow=True)
+
+
+def test_a_closed_account_loses_its_session_tokens_and_invitations_until_reopened(cast, project):
+    user = cast.admin.user
+    token = create_token(project=project, name="CI", is_ingest_only=False, by=user)
+    bearer = {"Authorization": f"Bearer {token}"}
+    cast.admin.submit("members", roles=["admin"])
+    assert project.invitations.exists()
+
+    assert "Ada Admin Closed" in text_of(change_account(cast.operator, user, "close"))
+
+    assert "Sign in to Turnmark" in text_of(cast.admin.open("overview"))
+    assert Client().get("/api/v1/runs", headers=bearer).status_code == 401
+    assert not project.invitations.exists()
+    change_account(cast.operator, user, "reopen")
+    assert Client().get("/api/v1/runs", headers=bearer).status_code == 200
+
+
+def test_an_instance_administrator_can_hand_over_but_not_step_down_alone(cast):
+    assert "Ask another" in text_of(change_account(cast.operator, cast.operator.user, "demote"))
+
+    change_account(cast.operator, cast.qa.user, "promote")
+    change_account(cast.qa, cast.operator.user, "demote")
+
+    assert cast.operator.get("/people/").status_code == 403
+    assert cast.qa.get("/people/").status_code == 200

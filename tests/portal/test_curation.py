@@ -2,8 +2,6 @@ import json
 from datetime import timedelta
 
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -102,16 +100,18 @@ def test_long_stretches_with_nothing_marked_are_folded():
     assert [(len(s.turns), s.is_folded) for s in stretches] == [(4, True), (10, False), (6, True)]
 
 
-@pytest.mark.parametrize("page", ["transcripts", "imports", "datasets"])
-def test_a_list_takes_as_many_queries_for_many_rows_as_for_one(cast, project, page):
-    totals = []
-    for dataset in ("One", "Two", "Three"):
-        ingest(project, *(chat(f"{dataset}{n}", *GOOD) for n in range(5)), dataset=dataset)
-        with CaptureQueriesContext(connection) as queries:
-            cast.qa.open(page)
-        totals.append(len(queries))
+def test_a_search_counts_only_so_far_and_every_match_can_be_reached(cast, project, monkeypatch):
+    monkeypatch.setattr("portal.ui.paging.COUNTED", 50)
+    ingest(project, *(chat(f"c{n}", *BAD) for n in range(120)))
 
-    assert len(set(totals)) == 1
+    first, second, last = (
+        text_of(cast.qa.open("transcripts", q="friday", page=n)) for n in ("", 2, 3)
+    )
+
+    assert "Over 50 transcripts" in first
+    assert "51–100 of 120" in second
+    assert "101–120 of 120" in last
+    assert "Tag 120 transcripts" in text_of(cast.qa.open("tag_transcripts", q="friday"))
 
 
 def test_a_bulk_action_covers_everything_that_matches_and_not_only_the_page(cast, project):

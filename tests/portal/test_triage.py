@@ -208,3 +208,12 @@ def test_a_ticket_must_be_a_web_link(cast, project, queue):
         cast.qa.submit("failure", queue[0].pk, assign="", ticket=link)
 
     assert project.failures.first().ticket == "https://tickets.example/7"
+
+
+def test_what_is_assigned_to_someone_who_has_left_comes_back_to_the_queue(cast, project, queue):
+    project.failures.update(assignee=cast.developer.user)
+    assert "Nothing waits for you" in text_of(cast.qa.open("triage"))
+
+    project.memberships.filter(user=cast.developer.user).delete()
+
+    assert cast.qa.open("triage").context["failure"] == queue[0]

@@ -26,15 +26,16 @@ from tests.support.services import settle
 
 
 def furnish(project, words, fake, judge, live):
-    """Return the id of each."""
+    """Return the id of each. With another first word, it adds one more of everything."""
+    name = words.split()[0]
     by = project.memberships.order_by("pk").first().user
     fake.reply, live.adds = lambda prompt: verdict(2, words, [(2, words)]), words
-    record = chat("a", f"A heron. {words}", words, scenario=words, **{words: words})
+    record = chat(f"a-{name}", f"A heron. {words}", words, scenario=words, **{words: words})
     record["messages"][1]["tool_calls"] = [
         {"function": {"name": words, "arguments": json.dumps([words])}}
     ]
     imported = ingest(project, record, chat(words, words, words), dataset=words, by=by)
-    transcript, dataset = project.transcripts.earliest("pk"), project.datasets.get()
+    transcript, dataset = imported.arrivals.earliest("transcript").transcript, imported.dataset
     remove_value(transcript=transcript, value="heron", kind=Kind.PERSON, everywhere=False, by=by)
     annotate_transcript(transcript=transcript, tags=[words[:50]], fields={"chatbot_role": words})
     rubric = rubric_named(project, words, criteria=words, steps=[words], policy=words)
@@ -52,7 +53,7 @@ def furnish(project, words, fake, judge, live):
     post_on_case(rubric=rubric, transcript=transcript, text=words, verdict="pass", by=by)
     cell = '"{}"'.format(words.replace('"', '""'))
     [question] = import_rows(
-        project, f"a,,{cell},q{words.split()[0]},{cell}\na,,b,q{words.split()[0]},c\n"
+        project, f"a-{name},,{cell},q{name},{cell}\na-{name},,b,q{name},c\n"
     ).questions
     turns = [{"user": "<ORDER_1> " + words, "never_says": ["order"], "judged": [words]}]
     written = {"name": words, "goal": words, "values": {"ORDER_1": "K-1234"}, "turns": turns}
@@ -81,6 +82,8 @@ def furnish(project, words, fake, judge, live):
     create_token(project=project, name=words, is_ingest_only=False, by=by)
     invite_member(project=project, roles=["qa"], by=by)
     schedule = Schedule.objects.create(project=project, hours=24, is_paused=True, created_by=by)
+    schedule.runs.add(run)
+    schedule.rubrics.add(rubric)
     rows = {
         "import": imported,
         "transcript": transcript,
@@ -103,9 +106,9 @@ def furnish(project, words, fake, judge, live):
         "suggestion": thread.remarks.get(),
         "exploration": simulation.explorations.get(),
         "mode": project.modes.first(),
-        "token": project.tokens.get(),
+        "token": project.tokens.first(),
         "member": project.memberships.last(),
-        "invitation": project.invitations.get(),
-        "value": project.removed_values.get(),
+        "invitation": project.invitations.last(),
+        "value": project.removed_values.last(),
     }
     return {kind: row.pk for kind, row in rows.items()} | {"slug": rubric.slug}

@@ -73,8 +73,9 @@ def delete_task(*, task: Task) -> None:
 def hand_out(*, reviewer: Reviewer, preferred: Item | None = None) -> Item | None:
     """The item that the reviewer had, while it has room for them, or else the first that has."""
     Task.objects.select_for_update().get(pk=reviewer.task_id)
-    wanted = queries.wanted_from(reviewer.user, reviewer.task).order_by("pk")
-    reviewer.item = preferred or wanted.filter(pk=reviewer.item_id or 0).first() or wanted.first()
+    wanted = queries.wanted_from(reviewer.user).filter(task=reviewer.task).order_by("pk")
+    had = preferred or (reviewer.item_id and wanted.filter(pk=reviewer.item_id).first())
+    reviewer.item = had or wanted.first()
     reviewer.held_until = timezone.now() + HOLD
     reviewer.save(update_fields=["item", "held_until"])
     return reviewer.item

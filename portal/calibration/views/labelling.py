@@ -97,7 +97,7 @@ def _show(
         ],
         "fields": [(name.replace("_", " "), texts) for name, texts in fields.items() if texts],
         "verdicts": VERDICTS.items(),
-        "total": done + max(queries.wanted_from(reviewer.user, task).count(), 1),
+        "total": done + max(queries.wanted_from(reviewer.user).filter(task=task).count(), 1),
         "has_seen": queries.has_seen_a_verdict(reviewer.user, version.rubric, transcript),
     }
     return render(request, "calibration/label.html", context)

@@ -56,9 +56,7 @@ def rubric_labels(request: ProjectRequest, slug: str) -> HttpResponse:
         "version": latest,
         "latest": latest,
         "panel": panel,
-        "tasks": [
-            (task, *queries.progress_of(task)) for task in tasks.prefetch_related("reviewers__user")
-        ],
+        "tasks": queries.with_progress(tasks.prefetch_related("reviewers__user")),
         "not_blind": panel.labels.filter(is_blind=False).count(),
         "changes": in_doubt
         and changes_between(in_doubt[0].versions.all()[0].definition, latest.definition),

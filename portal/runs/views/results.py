@@ -15,9 +15,10 @@ from portal.ui.notices import reporting
 
 
 def _result(request: ProjectRequest, pk: int) -> Result:
-    return get_object_or_404(
-        queries.explained(Result.objects.all()), pk=pk, run__project=request.project
-    )
+    results = Result.objects.select_related("run__judge", "version__rubric")
+    result = get_object_or_404(results, pk=pk, run__project=request.project)
+    result.run.project = result.version.rubric.project = request.project
+    return result
 
 
 def result_context(

@@ -19,7 +19,8 @@ def transcripts(request: ProjectRequest) -> HttpResponse:
     rows = rows.annotate(is_superseded=Exists(grown))
     if not search.wanted:
         rows = rows.defer("stored_turns")
-    page = page_of(request, form.transcripts().order_by("-date", "-pk"), rows=rows)
+    newest = form.transcripts().order_by("-date", "-pk")
+    page = page_of(request, newest, rows, is_slow_to_count=bool(typed))
     settings = queries.settings_of(project)
     context = {
         "form": form,

@@ -1,4 +1,5 @@
 from django.contrib import messages
+from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -14,6 +15,8 @@ from portal.transcripts.models import Comment, Origin, Transcript
 from portal.transcripts.sanitizing import sanitize_in_worker
 from portal.transcripts.search import Search
 from portal.ui.forms import posted, reporting_to
+
+SHOWN_RELATIVES = 50
 
 
 def lookup(request: ProjectRequest, pk: int | str) -> Transcript:
@@ -37,7 +40,10 @@ def transcript(request: ProjectRequest, pk: int) -> HttpResponse:
     if comment.is_valid():
         actions.add_comment(transcript=transcript, by=request.user, **comment.cleaned_data)
         return redirect(transcript)
-    relatives = request.project.transcripts.only("source_id", "origin", "turn_count", "project")
+    family = request.project.transcripts.filter(family=transcript.family).exclude(pk=pk)
+    family = family.only("source_id", "origin", "turn_count", "project", "parent", "date")
+    is_part = Q(origin=Origin.IMPORTED, parent=None)
+    near = family.filter(Q(pk=transcript.parent_id) | Q(parent=pk) | is_part)
     results = latest_results(transcript)
     record_sightings(user=request.user, results=results)
     context = {
@@ -50,11 +56,7 @@ def transcript(request: ProjectRequest, pk: int) -> HttpResponse:
         "comments": transcript.comments.select_related("author"),
         "datasets": datasets_holding(transcript),
         "results": results,
-        "parent": transcript.parent_id and relatives.get(pk=transcript.parent_id),
-        "parts": relatives.filter(family=transcript.family, origin=Origin.IMPORTED, parent=None)
-        .exclude(pk__in=[pk, transcript.parent_id or 0])
-        .only("project", "turn_count", "date")[:20],
-        "children": relatives.filter(parent=transcript),
+        "relatives": near.order_by("pk")[:SHOWN_RELATIVES],
     }
     return render(request, "transcripts/transcript.html", context)
 

@@ -18,8 +18,10 @@ def claim_failure(*, failure: Failure, by: User) -> User:
     """Let go of any other item, and return who has this one now."""
     now = timezone.now()
     Claim.objects.filter(Q(user=by) | Q(failure=failure, until__lte=now)).delete()
-    mine = {"user": by, "until": now + CLAIM}
-    return Claim.objects.get_or_create(failure=failure, defaults=mine)[0].user
+    mine = Claim(failure=failure, user=by, until=now + CLAIM)
+    Claim.objects.bulk_create([mine], ignore_conflicts=True)
+    held = Claim.objects.filter(pk=failure.pk).select_related("user").first()
+    return held.user if held else by  # Whoever had it may just have moved on.
 
 
 def claim_first(*, queue: QuerySet[Failure], by: User) -> Failure | None:

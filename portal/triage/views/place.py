@@ -13,7 +13,7 @@ from portal.triage.models import STATES, Failure, Lane
 
 
 def failure_or_404(request: ProjectRequest, pk: int) -> Failure:
-    return get_object_or_404(request.project.failures, pk=pk)
+    return get_object_or_404(request.project.failures.select_related("rubric"), pk=pk)
 
 
 class Place:
