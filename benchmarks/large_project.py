@@ -15,6 +15,7 @@ from portal.calibration.actions.importing import import_labels
 from portal.calibration.actions.labelling import create_task
 from portal.calibration.actions.meaning import interpret_question
 from portal.datasets.actions import add_to_dataset
+from portal.datasets.queries import members
 from portal.judges.actions import save_endpoint
 from portal.modes.queries import ungrouped
 from portal.runs.actions import start_run
@@ -44,6 +45,8 @@ def fill(project: Project, file: Path, size: int) -> dict[str, object]:
     dataset = add_to_dataset(
         project=project, name=LARGE, transcripts=store(project, file, size), description="", by=user
     )
+    drawn = {"transcripts": members(dataset), "size": 1000, "description": "", "by": user}
+    add_to_dataset(project=project, name="sample", **drawn)
     for name, phrases in PHRASES.items():
         rubric = rubric_named(project, name, kind="must_not_say", phrases=phrases)
         run = start_run(dataset=dataset, versions=[rubric.latest], judge=None, by=user)

@@ -45,8 +45,8 @@ TIME_A_KEY = """key => new Promise(resolve => {
 
 def paths(project: Project, ids: dict[str, object]) -> Iterator[str]:
     by_name = addresses(project, ids)
-    by_name["compare_runs"] += f"?with={ids['run'] - 1}"
-    by_name["export_suite"] += f"?dataset={LARGE}&rubric={LARGE}"
+    by_name["compare_runs"] += f"?with={ids['run']}"
+    by_name["export_suite"] += f"?dataset=sample&rubric={LARGE}"
     yield from ("/", "/judges/", "/people/", "/status/", "/audit/", "/api/", "/readyz")
     yield from by_name.values()
     for name in ("transcripts", "run", "failures", "mode"):
@@ -68,7 +68,7 @@ def api_paths(ids: dict[str, object]) -> Iterator[str]:
         f"{run}/results?after={ids['result'] - 100}",
     )
     yield from (f"{run}/export?format={name}" for name in ("json", "junit", "markdown"))
-    yield from (f"datasets/{LARGE}/export", f"datasets/{LARGE}/suite?rubric={LARGE}")
+    yield from (f"datasets/{LARGE}/export", f"datasets/sample/suite?rubric={LARGE}")
 
 
 def report(name: str, times: list[float]) -> None:
@@ -127,13 +127,13 @@ def time_bulk_actions(site: Site, project: Project) -> None:
         reviewers=User.objects.first().pk,
     )
     time_form(site, "transcripts/tag/", names="all")
-    time_form(site, "transcripts/add-to-dataset/", name="sample", size=500, seed=1)
+    time_form(site, "transcripts/add-to-dataset/", name="few", size=500, seed=1)
     time_form(site, "transcripts/add-to-dataset/", name="copy", seed=1)
     time_form(site, "triage/spot-check/")
     time_form(site, "triage/all/change/", cause="tool")
     time_form(site, "triage/undo/")
     time_form(site, "transcripts/mark-reviewed/")
-    time_form(site, "transcripts/delete/?dataset=sample")
+    time_form(site, "transcripts/delete/?dataset=few")
 
 
 def time_commands() -> None:
@@ -154,7 +154,7 @@ def time_commands() -> None:
         "evaluate --project bench --dataset one --rubric rude",
         f"evaluate {large} --rubric rude",
         f"export jsonl {large}",
-        f"export pytest {large} --rubric {LARGE} --out suite",
+        f"export pytest --project bench --dataset sample --rubric {LARGE} --out suite",
         "backup backup.zip",
     ):
         started = time.perf_counter()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, Literal
 
-from pydantic import AwareDatetime, Field, JsonValue
+from pydantic import AwareDatetime, Field, JsonValue, TypeAdapter
 
 from evals.value import Value
 
@@ -40,10 +40,9 @@ class Turn(Value):
 
     def as_message(self) -> dict[str, Any]:
         """The turn as an OpenAI chat message, which the readers take back unchanged."""
-        message = {"role": self.role, "content": self.content}
-        extras = self.model_dump(mode="json", exclude_defaults=True)
+        message = {name: value for name, value in vars(self).items() if value or name == "content"}
         if self.tool_calls:
-            extras["tool_calls"] = [
+            message["tool_calls"] = [
                 {
                     "id": call.id,
                     "type": "function",
@@ -51,7 +50,9 @@ class Turn(Value):
                 }
                 for call in self.tool_calls
             ]
-        return message | extras
+        if self.retrieval_context:
+            message["retrieval_context"] = list(self.retrieval_context)
+        return message
 
 
 class RawConversation(Value):
@@ -78,9 +79,12 @@ class Conversation(Value):
         return record | ({"date": self.date.isoformat()} if self.date else {})
 
 
-def dump_turns(turns: Iterable[Turn]) -> list[dict[str, Any]]:
-    return [turn.model_dump(mode="json", exclude_defaults=True) for turn in turns]
+_turns = TypeAdapter(tuple[Turn, ...], config={"hide_input_in_errors": True})
+
+
+def dump_turns(turns: tuple[Turn, ...]) -> list[dict[str, Any]]:
+    return list(_turns.dump_python(turns, mode="json", exclude_defaults=True))
 
 
 def load_turns(stored: Iterable[dict[str, Any]]) -> tuple[Turn, ...]:
-    return tuple(map(Turn.model_validate, stored))
+    return _turns.validate_python(stored)

@@ -27,12 +27,15 @@ class Outcome(StrEnum):
 
     @property
     def rank(self) -> int:
-        return list(Outcome).index(self)
+        return _RANKS[self]
 
     @property
     def exit_status(self) -> int:
         """Of a run in which this is the worst. If no rubric applies at all, the set-up is bad."""
         return {Outcome.BROKEN: 1, Outcome.NOT_APPLICABLE: 2, Outcome.UNSCORED: 3}.get(self, 0)
+
+
+_RANKS = {outcome: rank for rank, outcome in enumerate(Outcome)}
 
 
 @dataclass(frozen=True)
@@ -46,12 +49,12 @@ class Case:
     def __str__(self) -> str:
         return self.name
 
-    def outcome(self, result: Result) -> Outcome:
-        if result.status == Status.UNSCORED:
+    def outcome(self, status: str) -> Outcome:
+        if status == Status.UNSCORED:
             return Outcome.UNSCORED
-        if result.status == (self.expect or Status.PASSED):
+        if status == (self.expect or Status.PASSED):
             return Outcome.MET
-        if result.status == Status.NOT_APPLICABLE and not self.expect:
+        if status == Status.NOT_APPLICABLE and not self.expect:
             return Outcome.NOT_APPLICABLE
         return Outcome.REPORTED if self.unstable else Outcome.BROKEN
 
@@ -70,7 +73,8 @@ class Case:
 
 
 def one_line(text: str) -> str:
-    return "".join(filter(str.isprintable, " ".join(text.split())))
+    line = " ".join(text.split())
+    return line if line.isprintable() else "".join(filter(str.isprintable, line))
 
 
 def worst(outcomes: Iterable[Outcome]) -> Outcome:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from evals.result import Status
 from evals.statistics.diagnosis import Diagnosis, diagnose
@@ -53,10 +53,11 @@ class Findings:
     @cached_property
     def example_groups(self) -> set[str]:
         """Those that the rubric was written to get right, and that so prove nothing about it."""
-        examples = accepted_examples(self.version.rubric).values("transcript")
-        both = Transcript.objects.filter(Q(pk__in=examples) | Q(pk__in=self.chosen))
-        groups = groups_of(both)
-        touched = {groups[pk] for pk in examples.values_list("transcript", flat=True)}
+        examples = set(accepted_examples(self.version.rubric).values_list("transcript", flat=True))
+        if not examples:
+            return set()
+        groups = groups_of(Transcript.objects.filter(pk__in=examples | self.chosen.keys()))
+        touched = {groups[pk] for pk in examples}
         return {group for pk, group in self.chosen.items() if groups[pk] in touched}
 
     @cached_property

@@ -2,12 +2,13 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 
 from django.core.exceptions import ValidationError
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 
 from evals.conversation import Conversation
 from portal.accounts.models import Project
 from portal.accounts.names import find_by_name
-from portal.datasets.models import Dataset, Revision
+from portal.datasets.models import Dataset, Entry, Revision
 from portal.transcripts.models import Transcript
 from portal.transcripts.queries import settings_of
 
@@ -28,8 +29,9 @@ def members(dataset: Dataset, revision: int | None = None) -> QuerySet[Transcrip
 
 
 def with_sizes(project: Project) -> QuerySet[Dataset]:
-    size = Count("entries", filter=Q(entries__removed=None))
-    return project.datasets.annotate(size=size).order_by("name")
+    entries = Entry.objects.filter(dataset=OuterRef("pk"), removed=None).values("dataset")
+    size = Subquery(entries.annotate(n=Count("*")).values("n"))
+    return project.datasets.annotate(size=Coalesce(size, 0)).order_by("name")
 
 
 def datasets_holding(transcript: Transcript) -> QuerySet[Dataset]:

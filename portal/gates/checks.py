@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, NamedTuple
 
 from evals import result as values
 from evals.gating import HELD, Case, Outcome, worst
@@ -38,19 +39,23 @@ class Bar:
         return self.min_pass_rate is not None or self.baseline is not None
 
 
-@dataclass(frozen=True)
-class Finding:
-    case: Case
-    result: values.Result
-    result_id: int
+class Finding(NamedTuple):
+    """A large run has very many, and few are ever put into words."""
 
-    @property
-    def outcome(self) -> Outcome:
-        return self.case.outcome(self.result)
+    case: Case
+    outcome: Outcome
+    result_id: int
+    seconds: float | None
+    status: str
+    score: float | None
+    trouble: str
+    reason: str
 
     @property
     def account(self) -> str:
-        return self.case.account(self.result)
+        columns = {"status": self.status, "score": self.score, "reason": self.reason}
+        result = values.Result.model_validate(columns | {"trouble": self.trouble or None})
+        return self.case.account(result)
 
 
 @dataclass(frozen=True)
@@ -68,20 +73,24 @@ class Check:
         # A transcript can become held after it was scored. Its words then stay inside.
         held = transcripts_of(run).filter(settings_of(run.project).held)
         held_ids = set(held.values_list("pk", flat=True))
-        rows = self.report.results.order_by("transcript_id", "repeat").iterator()
-        return [
-            Finding(cases[pk], HELD if pk in held_ids else row.value, row.pk)
-            for row in rows
-            if (pk := row.transcript_id) in cases
-        ]
+        rows = self.report.results.order_by("transcript_id", "repeat").values_list(
+            "transcript", "pk", "details__usage__seconds", "status", "score", "trouble", "reason"
+        )
+        withheld: list[Any] = [HELD.status, None, HELD.trouble, HELD.reason]
+        findings = []
+        for transcript, pk, seconds, *stored in rows:
+            if case := cases.get(transcript):
+                status, *rest = withheld if transcript in held_ids else stored
+                findings.append(Finding(case, case.outcome(status), pk, seconds, status, *rest))
+        return findings
 
     @cached_property
     def findings(self) -> list[Finding]:
         """Each case by its worst repeat. Regressions lead, and then the worst."""
         regressions = set(self._pairing.regressions if self._pairing else ())
-        by_case: dict[Case, Finding] = {}
+        by_case: dict[int, Finding] = {}
         for finding in sorted(self._repeats, key=lambda each: each.outcome.rank):
-            by_case.setdefault(finding.case, finding)
+            by_case.setdefault(finding.case.transcript, finding)
         return sorted(by_case.values(), key=lambda each: each.case.transcript not in regressions)
 
     @cached_property

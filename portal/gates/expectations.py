@@ -1,7 +1,6 @@
 """The verdict that each transcript must get, for `evaluate --gate` and the exported suite alike."""
 
 from collections import Counter
-from dataclasses import replace
 from typing import Any
 
 from django.db.models import Count, Q, QuerySet
@@ -15,7 +14,7 @@ from portal.judges.models import Judge
 from portal.rubrics.models import State, Version
 from portal.rubrics.queries import accepted_examples
 from portal.runs.models import Result
-from portal.transcripts.models import Transcript
+from portal.transcripts.models import Transcript, name_of
 from portal.transcripts.queries import settings_of
 from portal.triage.queries import decided_verdicts
 
@@ -30,10 +29,8 @@ EXPECTED: dict[str, Expected] = {
 def plain_cases(project: Project, transcripts: QuerySet[Transcript]) -> list[Case]:
     """Each transcript under a name of its own, with nothing expected but that it does not fail."""
     held = set(transcripts.filter(settings_of(project).held).values_list("pk", flat=True))
-    names = {
-        each.pk: f"Transcript {each.pk}" if each.pk in held else str(each)
-        for each in transcripts.only("source_id").order_by("pk")
-    }
+    rows = transcripts.order_by("pk").values_list("pk", "source_id")
+    names = {pk: name_of(pk, "" if pk in held else source_id) for pk, source_id in rows}
     uses = Counter(names.values())
     return [Case(pk, name if uses[name] == 1 else f"{name} #{pk}") for pk, name in names.items()]
 
@@ -70,10 +67,11 @@ class Expectations:
         def expecting(case: Case) -> Case:
             pk = case.transcript
             verdict, source = people.get(pk, ("", ""))
-            case = replace(case, unstable=pk in unstable or verdict == Verdict.BORDERLINE)
-            if verdict in EXPECTED:
-                return replace(case, expect=EXPECTED[verdict], source=source)
-            return replace(case, expect=portal[pk], source=PORTAL) if pk in portal else case
+            expect, source = (
+                (EXPECTED[verdict], source) if verdict in EXPECTED else (portal.get(pk), PORTAL)
+            )
+            is_unstable = pk in unstable or verdict == Verdict.BORDERLINE
+            return Case(pk, case.name, expect, source if expect else "", is_unstable)
 
         return list(map(expecting, plain_cases(self.version.rubric.project, self.transcripts)))
 

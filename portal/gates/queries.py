@@ -21,6 +21,7 @@ from portal.scripts.models import Bot, Script
 from portal.transcripts.queries import settings_of
 from portal.ui.templatetags.ui import counted
 
+MAX_SUITE_CASES = 10_000
 CALIBRATION = {
     "missing": "Its calibration is missing: nothing shows that its verdicts agree with people's.",
     "stale": "Its calibration is stale: something has changed since. Calibrate it again.",
@@ -75,6 +76,10 @@ def check_of(report: Report, bar: Bar) -> Check:
 
 def suite_of(dataset: Dataset, versions: Sequence[Version]) -> Suite:
     project, transcripts = dataset.project, members(dataset, dataset.revision)
+    if transcripts[MAX_SUITE_CASES:].exists():
+        raise ValidationError(
+            f"A suite can have {MAX_SUITE_CASES:,} conversations. Draw a sample of {dataset}."
+        )
     settings, inherited = settings_of(project), inherited_fields(project, dataset)
     released = transcripts.exclude(settings.held).defer("search_text", "trail").order_by("pk")
     if not released.exists():

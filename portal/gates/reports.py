@@ -103,8 +103,8 @@ def as_junit(checks: Sequence[Check]) -> str:
                 version.rubric.slug,
                 str(each.case),
                 JUNIT_TAGS.get(each.outcome),
-                each.account,
-                each.result.usage.seconds,
+                each.account if each.outcome in JUNIT_TAGS else "",
+                each.seconds or 0,
             )
             for each in check.findings
         ]

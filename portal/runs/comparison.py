@@ -7,7 +7,7 @@ from functools import cached_property
 from evals.statistics.rates import Rate, chance_of_imbalance, difference_interval
 from portal.runs import queries
 from portal.runs.models import Purpose, Run
-from portal.runs.reports import Report, rate_of, reports_of, shares_passed, versions_of
+from portal.runs.reports import Report, rate_of, reports_of, versions_of
 from portal.transcripts.filters import metadata_value
 
 BOT_VERSION = "bot_version"
@@ -25,7 +25,7 @@ class Pairing:
 
     @cached_property
     def _shares(self) -> tuple[dict[int, float], dict[int, float]]:
-        before, after = shares_passed(self.before.results), shares_passed(self.after.results)
+        before, after = self.before.shares, self.after.shares
         if self.before.run.purpose == self.after.run.purpose == Purpose.LIVE:
             # Each playing of a script is a new transcript, of the same family.
             now = dict(self.after.run.chosen.values_list("family", "pk"))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from operator import or_
 
+from django.contrib.postgres.aggregates import ArrayAgg
 from django.db.models import Avg, Case, Count, Expression, F, FloatField, Q, QuerySet, When
 from django.db.models.functions import Floor, Least
 
@@ -33,13 +34,6 @@ def rate_of(shares: Iterable[float]) -> Rate:
     return Rate(sum(listed), len(listed))
 
 
-def shares_passed(results: QuerySet[Result]) -> dict[int, float]:
-    """For each transcript that has a verdict."""
-    return dict(
-        results.filter(status__in=SCORED).values_list("transcript").annotate(share=SHARE_PASSED)
-    )
-
-
 @dataclass(frozen=True)
 class Report:
     run: Run
@@ -51,19 +45,26 @@ class Report:
         return self.run.results.filter(version=self.version)
 
     @cached_property
-    def _shares(self) -> dict[int, float]:
-        return shares_passed(self.results)
+    def shares(self) -> dict[int, float]:
+        """For each transcript that has a verdict, the share of its repeats that passed."""
+        scored = self.results.filter(status__in=SCORED)
+        if self.run.repeats > 1:
+            return dict(scored.values_list("transcript").annotate(share=SHARE_PASSED))
+        shares: dict[int, float] = {}
+        for status, ids in scored.values_list("status").annotate(ids=ArrayAgg("transcript")):
+            shares |= dict.fromkeys(ids, float(status == Status.PASSED))
+        return shares
 
     @cached_property
     def rate(self) -> Rate:
         if self.run.repeats > 1:
-            return rate_of(self._shares.values())
+            return rate_of(self.shares.values())
         return Rate(self.counts[Status.PASSED], sum(self.counts[status] for status in SCORED))
 
     @cached_property
     def flipping(self) -> list[int]:
         """The transcripts that passed in some repeats and failed in others."""
-        return [pk for pk, share in self._shares.items() if 0 < share < 1]
+        return [pk for pk, share in self.shares.items() if 0 < share < 1]
 
     @cached_property
     def troubles(self) -> list[tuple[str, int]]:

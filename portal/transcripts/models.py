@@ -7,7 +7,6 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.text import Truncator
 
 from evals.conversation import Conversation, Turn, dump_turns, load_turns
 from evals.sanitizer.placeholders import Kind
@@ -46,6 +45,10 @@ class Origin(models.TextChoices):
     EXAMPLE = "example"  # Written for a rubric, and listed only there.
     LIVE = "live"  # A script, as a bot played it.
     SIMULATED = "simulated"  # Listed only with its simulation, so that it can never gate.
+
+
+def name_of(pk: int, source_id: str) -> str:
+    return f"{source_id[:59]}…" if source_id[60:] else source_id or f"Transcript {pk}"
 
 
 class Transcript(models.Model):
@@ -98,7 +101,7 @@ class Transcript(models.Model):
         ]
 
     def __str__(self) -> str:
-        return Truncator(self.source_id).chars(60) or f"Transcript {self.pk}"
+        return name_of(self.pk, self.source_id)
 
     def get_absolute_url(self) -> str:
         return reverse("transcript", args=[self.project.slug, self.pk])

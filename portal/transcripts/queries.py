@@ -55,10 +55,11 @@ def older_than(project: Project, days: int) -> QuerySet[Transcript]:
 
 def with_copies(ids: Collection[int]) -> set[int]:
     """These transcripts, and whatever people made from them."""
-    found, generation = set(ids), set(ids)
-    copies = Transcript.objects.exclude(origin=Origin.IMPORTED).values_list("pk", flat=True)
-    while generation := set(copies.filter(parent__in=generation)):
-        found |= generation
+    found, made = set(ids), Transcript.objects.exclude(origin=Origin.IMPORTED)
+    # Copies are few, and each is younger than its parent.
+    for pk, parent in made.filter(parent__isnull=False).order_by("pk").values_list("pk", "parent"):
+        if parent in found:
+            found.add(pk)
     return found
 
 

@@ -87,7 +87,10 @@ class Failure(models.Model):
                 condition=Q(fixed_at=None) | Q(decided_at__isnull=False), name="fixed_is_decided"
             ),
         ]
-        indexes = [models.Index(fields=["project", "state", "score", "id"], name="queue")]
+        indexes = [
+            models.Index(fields=["project", "state", "score", "id"], name="queue"),
+            models.Index(fields=["project", "score", "id"], name="worst_first"),
+        ]
 
     def __str__(self) -> str:
         return f"Failure {self.pk}"

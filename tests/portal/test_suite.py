@@ -204,3 +204,14 @@ def test_the_download_is_the_commands_suite_and_counts_as_seeing_its_verdicts(
     assert {name: archive.read(name) for name in archive.namelist()} == on_disk
     assert b"tests the judge and the rubric, not the bot" in on_disk["test_delivery.py"]
     assert Sighting.objects.filter(user=cast.qa.user, rubric=rubric).count() == 2
+
+
+def test_a_dataset_too_large_for_a_suite_is_refused_with_advice(cast, project, monkeypatch):
+    monkeypatch.setattr("portal.gates.queries.MAX_SUITE_CASES", 1)
+    ingest(project, chat("a", *GOOD))
+    delivery_rubric(project)
+    assert "Download the suite" in text_of(cast.qa.open("export_suite"))
+
+    ingest(project, chat("b", *BAD))
+
+    assert "Draw a sample of Chats" in text_of(cast.qa.open("export_suite"))

@@ -68,5 +68,5 @@ def test_a_session_waits_sealed_is_sanitized_whole_and_goes_on_in_a_linked_trans
     exchange("One more thing.", "Yes?")
     fall_idle()
 
-    [later] = cast.qa.open("transcript", first.pk).context["parts"]
+    [later] = cast.qa.open("transcript", first.pk).context["relatives"]
     assert (later.turn_count, project.datasets.get(slug="live").entries.count()) == (2, 3)

@@ -128,7 +128,7 @@ def result(request: pytest.FixtureRequest, case: Any, scorer: Scorer) -> Result:
     result = scorer.result(request.node)
     if result.trouble == Trouble.ACCESS_DENIED:
         refuse(request.session, f"{result.reason} See the TURNMARK_JUDGE_* variables.")
-    request.node.user_properties.append(("outcome", case.outcome(result).value))
+    request.node.user_properties.append(("outcome", case.outcome(result.status).value))
     if result.trouble:
         pytest.fail(case.account(result), pytrace=False)
     return result
