@@ -78,6 +78,7 @@ class Check:
         )
         withheld: list[Any] = [HELD.status, None, HELD.trouble, HELD.reason]
         findings = []
+        stored: list[Any]
         for transcript, pk, seconds, *stored in rows:
             if case := cases.get(transcript):
                 status, *rest = withheld if transcript in held_ids else stored

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import shutil
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -42,6 +43,7 @@ def prepared(model: str, cache_dir: Path) -> Path:
 def _download(model: str, work: Path) -> Path:
     from huggingface_hub import snapshot_download
 
+    print(f"Downloading {model}, which finds names (first use only)...", file=sys.stderr)
     return Path(snapshot_download(model, allow_patterns=_FILES, local_dir=work / "download"))
 
 
