@@ -82,11 +82,21 @@ class Stretch:
     is_folded: bool
 
 
-def lay_out(turns: Sequence[Turn], evidence: Iterable[Evidence], *, unfold: bool) -> list[Stretch]:
+def lay_out(
+    turns: Sequence[Turn],
+    evidence: Iterable[Evidence],
+    *,
+    unfold: bool,
+    already_read: Collection[Turn] = (),
+) -> list[Stretch]:
+    """`unfold` opens everything, but for what is folded in a turn that was read before."""
     marks = defaultdict[int, list[Evidence]](list)
     for each in evidence:
         marks[each.turn].append(each)
-    shown = [_show(index, turn, marks.get(index, []), unfold) for index, turn in enumerate(turns)]
+    shown = [
+        _show(index, turn, marks.get(index, []), unfold and turn not in already_read)
+        for index, turn in enumerate(turns)
+    ]
     if unfold or not marks or len(turns) <= ALWAYS_WHOLE:
         return [Stretch(shown, is_folded=False)]
     near = _around(marks, len(turns))

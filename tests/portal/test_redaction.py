@@ -148,6 +148,24 @@ def test_text_that_cannot_be_removed_is_refused_with_the_cause(cast, project, va
     assert not project.removed_values.exists()
 
 
+def test_a_system_prompt_is_unfolded_for_review_unless_it_was_just_read(cast, project):
+    prompts = {"a": "Be brief.", "b": "Be brief.", "c": "Be brief with this customer."}
+    records = [chat(name, *GOOD) for name in prompts]
+    for record in records:
+        record["messages"].insert(0, {"role": "system", "content": prompts[record["id"]]})
+    ingest(project, *records)
+    first, same, other = project.transcripts.order_by("source_id")
+
+    def is_unfolded(transcript):
+        page = cast.qa.open("review_redaction", transcript.pk)
+        return b"<details open><summary>System prompt" in page.content
+
+    assert is_unfolded(same)
+    cast.qa.submit("mark_reviewed", first.pk)
+
+    assert [is_unfolded(each) for each in (first, same, other)] == [True, False, True]
+
+
 def test_the_review_takes_the_least_certain_first_and_can_be_undone(cast, project):
     ingest(project, *(chat(name, *GOOD) for name in "abc"))
     for name, doubt in {"a": 0.1, "b": 0.9, "c": 0.5}.items():

@@ -1,5 +1,5 @@
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from django import template
@@ -18,10 +18,12 @@ def show_turns(
     evidence: Iterable[Evidence] = (),
     *,
     unfold: bool = False,
+    already_read: Collection[Turn] = (),
     anchor: str = "turn",
 ) -> dict[str, Any]:
     """`anchor` keeps the turns' ids apart when a page shows several conversations."""
-    return {"stretches": display.lay_out(turns, evidence, unfold=unfold), "anchor": anchor}
+    stretches = display.lay_out(turns, evidence, unfold=unfold, already_read=already_read)
+    return {"stretches": stretches, "anchor": anchor}
 
 
 @register.filter
