@@ -128,11 +128,12 @@ def findings_of(calibration: Run, panel: Panel) -> Findings:
 
 
 def current_calibration(version: Version, judge: Judge | None) -> Run | None:
+    """With no judge in view, as for cases that none has scored yet, any judge's will do."""
     has_labels = Label.objects.filter(question__rubric=version.rubric).exists()
     if not has_labels or questions_in_doubt(version):
         return None
     done = calibrations_of(version.rubric).filter(state=State.DONE)
-    return next((run for run in done if not changes_since(run, version, judge)), None)
+    return next((run for run in done if not changes_since(run, version, judge or run.judge)), None)
 
 
 def calibration_standing(

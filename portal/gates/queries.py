@@ -24,7 +24,7 @@ from portal.ui.templatetags.ui import counted
 MAX_SUITE_CASES = 10_000
 CALIBRATION = {
     "missing": "Its calibration is missing: nothing shows that its verdicts agree with people's.",
-    "stale": "Its calibration is stale: something has changed since. Calibrate it again.",
+    "stale": "Its calibration is stale: the rubric, the judge or DeepEval has changed since.",
 }
 
 

@@ -50,13 +50,13 @@ def next_steps(project: Project, user: User) -> Iterator[Step]:
         why = "A rubric checks one thing that the bot must, or must not, do."
         yield Step("Write a rubric", why, "New rubric", page("new_rubric"))
         return
-    has_judge = usable_judges().exists()
-    if not has_judge and any(version.definition.needs_judge for version in versions):
+    judge = usable_judges().first()
+    if not judge and any(version.definition.needs_judge for version in versions):
         why = (
             "Some rubrics need a model to read conversations: a hosted one, or one on this machine."
         )
         yield Step("Set up a judge", why, "Judges", reverse("judges"))
-    ready = (v for v in versions if v.pk not in ran and (has_judge or not v.definition.needs_judge))
+    ready = (v for v in versions if v.pk not in ran and (judge or not v.definition.needs_judge))
     if version := next(ready, None):
         url = page("new_run", rubric=version.rubric.slug)
         yield Step(f"Run “{version.rubric}”", "It has not scored a dataset yet.", "New run", url)
@@ -67,9 +67,10 @@ def next_steps(project: Project, user: User) -> Iterator[Step]:
             yield Step("Invite your colleagues", why, "Members", page("members"))
         why = "Until its examples get their verdicts and reviewers approve it, its runs are trials."
         yield Step(f"Agree on “{draft.rubric}”", why, "Open it", draft.rubric.get_absolute_url())
-    if run := evaluations(project).exclude(judge=None).select_related("judge").first():
+    run = evaluations(project).exclude(judge=None).select_related("judge").first()
+    if judge := run.judge if run else judge:
         judged = [version for version in versions if version.definition.needs_judge]
-        if version := next(iter(uncalibrated(judged, run.judge)), None):
+        if version := next(iter(uncalibrated(judged, judge)), None):
             why = "Compare the judge with people, and choose its pass mark from that."
             url = reverse("rubric_labels", args=[project.slug, version.rubric.slug])
             yield Step(f"Calibrate “{version.rubric}”", why, "Calibration", url)

@@ -14,6 +14,7 @@ from evals.exports.markdown import plain
 from portal.calibration.models import Label
 from portal.gates.expectations import Expectations
 from portal.gates.management.arguments import seconds, share
+from portal.gates.queries import suite_of
 from portal.gates.reports import refusal_as_junit
 from portal.judges.models import Judge
 from portal.rubrics.actions.versions import revise_rubric
@@ -314,6 +315,9 @@ def test_a_gate_keeps_to_the_approved_version_and_says_how_its_calibration_stand
     )
     finished(calibration)
     assert "calibration" not in evaluate("--gate").summary
+    ingest(project, chat("never scored", "Hello.", "Hi."), dataset="New")
+    [unscored] = suite_of(project.datasets.get(slug="new"), [rubric.latest]).rubrics
+    assert unscored.notes == ["With no verdict on record, 1 case must simply not fail."]
 
     project.runs.update(deepeval_version="0.1")
     redraft(rubric, cast.qa)

@@ -21,6 +21,7 @@ def test_the_steps_follow_a_team_from_its_first_import_to_its_first_failure(proj
         "Run “Delivery”",
         "Invite your colleagues",
         "Agree on “Delivery”",
+        "Calibrate “Delivery”",
         "Import newer conversations",
     ]
 

@@ -2,6 +2,7 @@ import pytest
 
 from portal.datasets.queries import members
 from portal.reductions.models import MAX_CALLS, Reduction
+from portal.runs.models import Result
 from portal.triage.queries import decided_verdicts
 from tests.fake_judge import verdict
 from tests.support.cast import delivery_rubric, ingest, run_of, text_of
@@ -50,6 +51,20 @@ def test_a_failure_that_does_not_come_again_offers_no_cut(cast, failure, fake):
     assert "no cut here" in text_of(
         cast.qa.submit("reduce_failure", failure.pk, accept=reduction.pk)
     )
+
+
+def test_a_failure_without_evidence_is_reduced_once_someone_marks_its_turns(cast, failure):
+    Result.objects.update(details=failure.result.details | {"evidence": []})
+
+    refused = cast.qa.submit("reduce_failure", failure.pk)
+
+    assert cast.qa.url("correct_turns", failure.pk) in refused.content.decode()
+    assert not failure.reductions.exists()
+
+    cast.qa.submit("correct_turns", failure.pk, turns="2")
+    cast.qa.submit("reduce_failure", failure.pk)
+
+    assert failure.reductions.exists()
 
 
 def test_the_calls_are_capped(cast, failure, fake):

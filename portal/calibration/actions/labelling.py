@@ -31,7 +31,9 @@ def create_task(
 ) -> Task:
     """It samples the transcripts that no other task of the rubric has."""
     if labels_per_item > len(reviewers):
-        raise ValidationError(f"{labels_per_item} labels for each take as many reviewers.")
+        raise ValidationError(
+            f"Choose at least {labels_per_item} reviewers, or ask for fewer labels for each."
+        )
     question = own_question(rubric=rubric)
     fresh = members(dataset).exclude(items__task__question=question)
     if not (ids := list(fresh.values_list("pk", flat=True))):
