@@ -18,7 +18,7 @@ os.environ.update(
 for _name in ("deepeval.prompt.prompt", "deepeval.test_run.cache"):
     logging.getLogger(_name).setLevel(logging.ERROR)
 with redirect_stdout(io.StringIO()):
-    from deepeval.dataset import ConversationalGolden
+    from deepeval.dataset import ConversationalGolden, Persona
     from deepeval.metrics import (
         AnswerRelevancyMetric,
         ConversationalGEval,
@@ -49,6 +49,7 @@ __all__ = [
     "KnowledgeRetentionMetric",
     "LLMTestCase",
     "MultiTurnParams",
+    "Persona",
     "RoleAdherenceMetric",
     "SummarizationMetric",
     "TopicAdherenceMetric",

@@ -25,7 +25,7 @@ async def simulate(
 
     goal, persona = without_markup(goal), without_markup(persona)
     golden = deepeval.ConversationalGolden(
-        scenario=goal, expected_outcome=goal, user_description=persona
+        scenario=goal, expected_outcome=goal, persona=deepeval.Persona(characteristics=persona)
     )
     with Interview(client) as interview:
         answers = Answers(interview, "simulation")

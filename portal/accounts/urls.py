@@ -6,6 +6,7 @@ from portal.accounts import views
 
 instance_patterns = [
     path("", views.home, name="home"),
+    path("projects/new/", views.home, name="new_project"),
     path("join/<token>/", views.join, name="join"),
     path("people/", views.people, name="people"),
     path("people/<int:pk>/<slug:change>/", views.change_account, name="change_account"),

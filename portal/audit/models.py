@@ -1,3 +1,7 @@
+from collections import defaultdict
+from functools import cache
+
+from django.apps import apps
 from django.db import models
 from django.db.models.functions import Now
 
@@ -23,3 +27,17 @@ class Entry(models.Model):
 
     def __str__(self) -> str:
         return self.action.replace("_", " ").capitalize()
+
+    @property
+    def effects(self) -> list[str]:
+        """Such as "Deleted: transcript (2), result (6)"."""
+        by_verb = defaultdict[str, list[str]](list)
+        for change, count in self.changes.items():
+            kind, verb = change.split()
+            by_verb[verb].append(f"{_names().get(kind, kind)} ({count:,})")
+        return [f"{verb.title()}: {', '.join(rows)}" for verb, rows in sorted(by_verb.items())]
+
+
+@cache
+def _names() -> dict[str, str]:
+    return {model._meta.label_lower: str(model._meta.verbose_name) for model in apps.get_models()}

@@ -44,7 +44,9 @@ def review(request: ProjectRequest, pk: int) -> HttpResponse:
             messages.success(request, f"Removed {scope}.")
             return redirect("review_redaction", project.slug, pk)
     waiting = queries.least_certain(project)
-    last = project.transcripts.filter(pk=request.session.get(LAST_REVIEWED)).exclude(pk=pk).first()
+    last = (
+        project.transcripts.filter(pk=request.session.get(LAST_REVIEWED, 0)).exclude(pk=pk).first()
+    )
     context = {
         "already_read": [turn for turn in last.turns if turn.role == "system"] if last else [],
         "transcript": transcript,

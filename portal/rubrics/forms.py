@@ -108,7 +108,11 @@ class VerdictForm(forms.Form):
     )
     note = forms.CharField(label="Why", required=False, max_length=4000, widget=textarea(2))
     evidence_turns = TurnsField(
-        label="Turns that prove it", required=False, max_length=200, help_text="Such as 3, 4."
+        label="Turns that prove it",
+        required=False,
+        max_length=200,
+        help_text="Such as 3, 4.",
+        widget=forms.TextInput({"data-picks-turns": True}),
     )
 
     @property

@@ -151,6 +151,11 @@ class Result(models.Model):
             self.details | columns | {"trouble": self.trouble or None}
         )
 
+    @property
+    def judge(self) -> Judge | None:
+        """A run's judge has no part in its exact checks."""
+        return self.run.judge if self.run.judge and self.version.definition.needs_judge else None
+
     def hold(self, value: values.Result) -> None:
         self.value = value
         self.status, self.score, self.reason = value.status, value.score, value.reason

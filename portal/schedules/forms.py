@@ -4,6 +4,7 @@ from django import forms
 
 from portal.accounts.models import Project
 from portal.judges.fields import JudgeForm
+from portal.rubrics.models import State
 from portal.schedules.models import Period
 
 
@@ -27,8 +28,10 @@ class ScheduleForm(JudgeForm):
             empty_label="A random sample of new transcripts",
             help_text="A dataset is judged afresh each time, which shows whether the judge drifts.",
         )
+        rubrics = project.rubrics.filter(is_retired=False, is_builtin=False)
         self.fields["rubrics"] = forms.ModelMultipleChoiceField(
-            project.rubrics.filter(is_retired=False, is_builtin=False),
+            rubrics,
+            initial=rubrics.filter(versions__state=State.APPROVED),
             widget=forms.CheckboxSelectMultiple,
             help_text="Each by its latest approved version or, until it has one, its latest draft.",
         )

@@ -74,6 +74,11 @@ class ScriptForm(forms.Form):
             raise forms.ValidationError(f"{place}{in_words(problem)}.") from None
 
 
+class _OptionalJSONField(forms.JSONField):
+    def prepare_value(self, value: object) -> str:
+        return "" if value is None else super().prepare_value(value)
+
+
 class BotForm(forms.Form):
     name = forms.CharField(max_length=100)
     version = forms.CharField(
@@ -92,7 +97,7 @@ class BotForm(forms.Form):
         help_text="For an OpenAI-compatible bot, whose address ends in /v1. "
         "For any other, leave this empty and describe it below.",
     )
-    request = forms.JSONField(
+    request = _OptionalJSONField(
         label="The request, as JSON",
         required=False,
         widget=textarea(3, placeholder='{"text": "{{message}}", "session": "{{session}}"}'),

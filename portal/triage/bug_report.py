@@ -40,9 +40,9 @@ def bug_report(failure: Failure, marks: Sequence[Evidence], url: str) -> str:
 
 
 def _scoring(result: Result) -> dict[str, str]:
-    definition, judge = result.version.definition, result.run.judge
+    definition, judge = result.version.definition, result.judge
     facts = {"Rubric": _code(str(result.version)), "Result": result.get_status_display()}
-    if definition.needs_judge and judge:
+    if judge:
         attempts = attempts_at(result)
         scores = [f"{each.score:.2f}" for each in attempts.results if each.score is not None]
         if result.score is not None:

@@ -43,7 +43,7 @@ PUBLIC = {
     *("openid_connect_login", "openid_connect_callback", "openapi-json", "api-root"),
 }
 SIGNED_IN = {
-    *("home", "sample", "judges", "judge", "api", "account_change_password"),
+    *("home", "new_project", "sample", "judges", "judge", "api", "account_change_password"),
     "account_reset_password_from_key_done",
 }
 

@@ -23,7 +23,7 @@ def test_changes_exports_and_deletions_are_logged_without_a_word_of_any_transcri
         ("Ada Admin", "delete_transcripts"),
         (None, "retention"),
     ]
-    assert "1 transcripts.transcript deleted" in text_of(cast.admin.open("audit"))
+    assert "transcript (1)" in text_of(cast.admin.open("audit"))
     assert "Friday" not in str(list(Entry.objects.values()))
 
 

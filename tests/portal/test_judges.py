@@ -4,7 +4,7 @@ from portal.embedded import local_judge
 from portal.judges.keys import key_of
 from portal.judges.models import Judge
 from tests.fake_judge import knows_the_check, status, verdict
-from tests.support.cast import BAD, chat, delivery_rubric, ingest, run_of, text_of
+from tests.support.cast import BAD, chat, delivery_rubric, ingest, rubric_named, run_of, text_of
 from tests.support.services import settle
 
 LIMITS = {"concurrency": 4, "timeout": 30}
@@ -76,6 +76,19 @@ def test_a_judge_that_fails_the_check_is_flagged_wherever_its_scores_show(
     ]
     for page in pages:
         assert "Judge failed its check" in text_of(cast.viewer.open(*page)), page
+
+
+def test_an_exact_check_does_not_share_the_flag_of_its_runs_judge(cast, project, judge):
+    ingest(project, chat("a", *BAD))
+    exact = rubric_named(project, "Says the time", kind="must_say", phrases=["4 PM"])
+    run_of(exact, delivery_rubric(project), judge=judge)
+    Judge.objects.update(failed_check=True)
+
+    listed = text_of(cast.viewer.open("failures"))
+
+    assert "Says the time" in listed
+    assert "failed its check" not in listed
+    assert b"Its judge failed its check" not in cast.viewer.open("triage").content
 
 
 def test_a_wrong_key_is_not_held_against_the_model(cast, fake, judge):

@@ -1,7 +1,9 @@
 import json
 
 import pytest
+from django.core.exceptions import ValidationError
 
+from portal.rubrics.actions.versions import revise_rubric
 from portal.runs.actions import resume_run
 from portal.scripts.actions.writing import import_scripts, save_bot
 from portal.scripts.models import Exploration
@@ -62,6 +64,16 @@ def test_a_forgetful_bot_is_caught_at_its_fourth_reply_and_passes_once_mended(
     compared = cast.viewer.open("compare_runs", after.pk, **{"with": before.pk}).context
     assert ("Bot version", "1", "2") in compared["aspects"]
     assert len(compared["sections"][0][0].fixes) == 1
+
+
+def test_the_rubrics_that_score_scripts_cannot_be_reworded(cast, project, play):
+    play()
+    builtin = project.rubrics.get()
+    other = delivery_rubric(project).latest.definition
+
+    with pytest.raises(ValidationError, match="built in"):
+        revise_rubric(rubric=builtin, definition=other, by=None)
+    assert "This rubric is built in" in text_of(cast.qa.get(builtin.get_absolute_url()))
 
 
 def test_the_bot_gets_the_test_value_and_its_replies_are_sanitized(project, live, play):

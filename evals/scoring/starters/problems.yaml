@@ -2,7 +2,7 @@
   problem: Context loss
   symptom: It forgets what the user said, or asks for it again.
   rubric: Remembers what it was told
-  adapt: Nothing. If it is always the same thing, such as an order number, “Does not ask twice” finds it without a judge.
+  adapt: If it always forgets the same thing, such as an order number, “Does not ask twice” finds it without a judge.
   does_not_prove: That the bot used what it remembered, or that it recalls earlier conversations or its tools' results.
 - key: drift
   problem: Drift

@@ -28,7 +28,7 @@ def labels(request: ProjectRequest) -> HttpResponse:
     imported = project.questions.filter(is_imported=True).select_related("rubric", "project")
     context = {
         "tasks": queries.open_tasks(project, request.user),
-        "rubrics": project.rubrics.filter(is_retired=False)
+        "rubrics": project.rubrics.filter(is_retired=False, is_builtin=False)
         .annotate(labelled=labelled)
         .order_by("name"),
         "questions": imported.annotate(size=Count("labels")).order_by("name"),

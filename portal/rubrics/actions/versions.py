@@ -43,6 +43,8 @@ def revise_rubric(
 ) -> Version:
     """A change makes a new version, which nobody has approved. A review in progress goes on."""
     lock_rubric(rubric)
+    if rubric.is_builtin:
+        raise ValidationError(f"“{rubric}” is built in. Edit the scripts instead.")
     latest = rubric.latest
     if definition == latest.definition:
         return latest

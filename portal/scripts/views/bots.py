@@ -25,5 +25,5 @@ def edit(request: ProjectRequest, pk: int | None = None) -> HttpResponse:
         with reporting_to(form):
             save_bot(project=project, bot=bot, **form.cleaned_data)
             return redirect("bots", project.slug)
-    context = {"form": form, "title": bot or "Add a bot", "button": "Save", "may_delete": bool(bot)}
-    return render(request, "scripts/form.html", context)
+    context = {"form": form, "title": bot or "Add a bot", "button": "Save", "bot": bot}
+    return render(request, "scripts/bot.html", context)

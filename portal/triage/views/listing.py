@@ -32,7 +32,7 @@ def list_context(request: ProjectRequest, form: QueueForm) -> dict[str, Any]:
     """What `triage/_table.html` needs."""
     listed = form.failures(form.cleaned_data.get("tab", ""))
     rows = request.project.failures.select_related(
-        "rubric", "assignee", "transcript", "result__run__judge"
+        "rubric", "assignee", "transcript", "result__run__judge", "result__version"
     ).defer("transcript__stored_turns", "transcript__search_text", "transcript__trail")
     page = page_of(request, listed, rows)
     record_items_seen(user=request.user, failures=list(page))

@@ -24,6 +24,7 @@ from portal.ui.paging import neighbourhood
 LISTED = (
     *("project", "score", "cause", "decided_at", "is_regression", "rubric__name", "assignee__name"),
     *("transcript__opening", "result__score", "result__run__judge__failed_check"),
+    "result__version__stored",
 )
 
 
@@ -90,7 +91,9 @@ def _show(place: Place, failure: Failure, *, holder: User) -> HttpResponse:
             project=project, failures=project.failures.filter(pk=failure.pk), by=user, **columns
         )
         return place.go(failure)
-    rows = Failure.objects.select_related("rubric", "assignee", "transcript", "result__run__judge")
+    rows = Failure.objects.select_related(
+        "rubric", "assignee", "transcript", "result__run__judge", "result__version"
+    )
     around = neighbourhood(place.form.failures(place.tab), failure, rows=rows.only(*LISTED))
     record_items_seen(user=user, failures=around.rows)
     context = {
