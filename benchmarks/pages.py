@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
@@ -28,6 +29,7 @@ from portal.api.actions import create_token
 from portal.imports.actions import cancel_import, create_import
 from portal.imports.spool import spool
 from portal.runs.actions import cancel_run, start_run
+from portal.work.worker import REST_SECONDS
 from tests.support.addresses import addresses
 
 TIMES, REVIEWERS = 40, 20
@@ -208,9 +210,11 @@ def crowd(site: Site, project: Project, file: Path) -> None:
 
 def report_memory(site: Site, when: str) -> None:
     """Pages that several processes share count once."""
-    site.wait_until_idle()
-    family = [site.process, *site.process.children(recursive=True)]
-    print(f"Idle {when}: {sum(each.memory_full_info().pss for each in family) / 1e6:.0f} MB")
+    time.sleep(REST_SECONDS + 15)
+    sizes = Counter()
+    for each in (site.process, *site.process.children(recursive=True)):
+        sizes[each.name()] += round(each.memory_full_info().pss / 1e6)
+    print(f"Idle {when}: {sizes.total()} MB", dict(sizes))
 
 
 def second_start() -> None:
@@ -218,7 +222,6 @@ def second_start() -> None:
     with serving(is_first=False) as site:
         site.client.get("/sign-in/").raise_for_status()
         print(f"A second start: {time.perf_counter() - started:.1f} s to the first page")
-        time.sleep(20)
         report_memory(site, "after that start")
         site.post("/sign-in/", login=ACCOUNT["email"], password=ACCOUNT["password"])
         time_form(site, "delete/", name="bench")

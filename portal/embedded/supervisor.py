@@ -49,8 +49,9 @@ class Child:
         age = time.monotonic() - self._started_at
         if (status := self.running.exitcode) is None or age < self._pause:
             return
-        logger.warning("%s ended with status %d. Starting it again.", self.name, status)
-        is_failing = age < 2 * LONGEST_PAUSE_SECONDS
+        if status:
+            logger.warning("%s ended with status %d. Starting it again.", self.name, status)
+        is_failing = status and age < 2 * LONGEST_PAUSE_SECONDS
         self._pause = min(2 * self._pause, LONGEST_PAUSE_SECONDS) if is_failing else 1
         _stop([self.running], grace=0)
         self.start()

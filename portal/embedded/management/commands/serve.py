@@ -11,7 +11,7 @@ from portal.work.models import Queue
 from portal.work.worker import announced, warm_up
 
 MOST_BULK_WORKERS = 8
-WORK = "portal.work.worker.work"
+WARM, BULK = "portal.work.worker.work", "portal.work.worker.work_until_replaced"
 
 
 class Command(TurnmarkCommand):
@@ -36,7 +36,7 @@ class Command(TurnmarkCommand):
             if FORKS:
                 with announced(Queue.INTERACTIVE), announced(Queue.BULK):
                     warm_up()
-            children.start(Child("turnmark-warm", WORK, Queue.INTERACTIVE.value))
+            children.start(Child("turnmark-warm", WARM, Queue.INTERACTIVE.value))
             for _ in range(min(max(process.cores(), 2), MOST_BULK_WORKERS)):
-                children.start(Child("turnmark-bulk", WORK, Queue.BULK.value))
+                children.start(Child("turnmark-bulk", BULK, Queue.BULK.value))
             children.keep_alive()
