@@ -6,7 +6,6 @@ Usage: python -m benchmarks.importing FILE
 import argparse
 import multiprocessing
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.harness import Site, serving
@@ -16,28 +15,26 @@ from evals.sanitizer.policy import Policy
 from portal.imports.batching import BATCH_RECORDS
 from portal.transcripts.sanitizing import load_sanitizer
 
-ROUNDS = ("cold", "warm")  # In the first, both sides have yet to load the model.
-
 
 def sanitize(raws: list[RawConversation]) -> None:
     load_sanitizer().sanitize(raws, Policy())
 
 
-def sanitizer_alone(raws: list[RawConversation], processes: int) -> Iterator[float]:
-    """With the file read beforehand, and nothing stored."""
+def sanitizer_alone(raws: list[RawConversation], processes: int) -> float:
+    """With the model loaded and the file read beforehand, and nothing stored."""
     batches = [raws[start : start + BATCH_RECORDS] for start in range(0, len(raws), BATCH_RECORDS)]
+    load_sanitizer()
     with multiprocessing.get_context("fork").Pool(processes) as pool:
-        for _ in ROUNDS:
-            started = time.perf_counter()
-            pool.map(sanitize, batches, chunksize=1)
-            yield time.perf_counter() - started
+        started = time.perf_counter()
+        pool.map(sanitize, batches, chunksize=1)
+        return time.perf_counter() - started
 
 
-def import_in_browser(site: Site, file: Path, project: str) -> float:
+def import_in_browser(site: Site, file: Path) -> float:
     """From pressing Import until the page says that it is done."""
-    site.post("/", name=project)
+    site.post("/", name="bench")
     with site.window() as page:
-        page.goto(f"/p/{project}/imports/new/")
+        page.goto("/p/bench/imports/new/")
         page.set_input_files("[name=files]", file)
         site.wait_until_idle()
         started = time.perf_counter()
@@ -54,11 +51,10 @@ def main() -> None:
         raws = [each.conversation for each in read([stream]) if isinstance(each, Found)]
     turns = sum(len(raw.turns) for raw in raws)
     with serving() as site:
-        workers = len(site.bulk_workers())
-        imports = [import_in_browser(site, file, project) for project in ROUNDS]
+        took, workers = import_in_browser(site, file), len(site.bulk_workers())
+    alone = sanitizer_alone(raws, workers)
     print(f"{len(raws):,} conversations, {turns:,} turns, {workers} workers")
-    for name, took, alone in zip(ROUNDS, imports, sanitizer_alone(raws, workers), strict=True):
-        print(f"{name}: import {took:.1f} s, sanitizer alone {alone:.1f} s, {alone / took:.0%}")
+    print(f"Import {took:.1f} s, sanitizer alone {alone:.1f} s, {alone / took:.0%}")
 
 
 if __name__ == "__main__":

@@ -82,18 +82,14 @@ class Bench:
         self.site.post("/p/bench/runs/new/", repeats=1, afresh="on", **chosen)
         ended = self.project.runs.filter(versions=version).exclude(ended_at=None)
         wait_for(
-            lambda: memory.extend(w.memory_info().rss for w in workers) or ended.all(), every=0.5
+            lambda: memory.extend(w.memory_full_info().uss for w in workers) or ended.all(),
+            every=0.5,
         )
         run = ended.get()
         if run.results.exclude(status="unscored").count() != size:
             raise SystemExit(f"Not everything was scored. {run.problem}")
         seconds = run.ended_at.timestamp() - started
         return f"{seconds:6.2f} s {size / seconds:5.0f} results/s {max(memory) / 1e6:4.0f} MB"
-
-    def warm_up(self, url: str) -> None:
-        """Workers take runs in turn, so that this has each of them load DeepEval."""
-        for _ in range(2 * len(self.site.bulk_workers())):
-            self.run(url, 200)
 
     def deepeval(self, url: str, concurrency: int, mode: str) -> str:
         cases = [[t.as_message() for t in each.turns] for each in self.conversations[:SIZE]]
@@ -121,7 +117,6 @@ def main() -> None:
     options = parser.parse_args()
     with serving() as site, fake_judge() as url:
         bench = Bench(site, load(options.file))
-        bench.warm_up(url)
         site.wait_until_idle()
         modes = [mode for mode in ("tuned", "stock") if mode in options.parts]
         for concurrency in (20, 100) if modes else ():
