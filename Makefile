@@ -19,7 +19,7 @@ test: lint
 	$(BIN)/python -P tests/chromium.py
 	$(BIN)/pytest -n 2 -m "not slow"
 
-# What would take `make test` past ten minutes.
+# Their downloads could take `make test` past ten minutes.
 test-slow: .venv/.development
 	$(BIN)/python -m portal prepare
 	$(BIN)/python -P tests/chromium.py

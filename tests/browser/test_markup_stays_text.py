@@ -1,7 +1,5 @@
 import re
 
-import pytest
-
 from portal.accounts.models import Project, User
 from portal.judges.models import Judge
 from tests.support.furnishing import furnish
@@ -9,7 +7,6 @@ from tests.support.furnishing import furnish
 MARKUP = """x "'></textarea><img src=//a.invalid onerror=f()><u id=planted>{{7}}"""
 
 
-@pytest.mark.slow
 def test_with_markup_in_every_field_no_page_runs_it_or_reaches_elsewhere(
     visit, cast, project, fake, judge, live
 ):

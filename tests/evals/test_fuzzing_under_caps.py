@@ -8,8 +8,6 @@ import subprocess
 import sys
 from contextlib import suppress
 
-import pytest
-
 from evals.readers import AmbiguousError, Found, UnreadableError, read
 from evals.readers.labels import read_labels
 from evals.readers.otlp import traces_in
@@ -61,7 +59,6 @@ def fuzz(rounds):
     print(sanitized)
 
 
-@pytest.mark.slow
 def test_each_input_gives_a_result_or_a_clear_refusal():
     command = [sys.executable, "-m", "tests.evals.test_fuzzing_under_caps", str(ROUNDS)]
     assert int(subprocess.check_output(command)) > ROUNDS // 5

@@ -33,7 +33,6 @@ def empty_machine(tmp_path):
         yield installation
 
 
-@pytest.mark.slow
 def test_a_backup_from_the_middle_of_a_run_finishes_it_on_an_empty_machine(
     installation, empty_machine, tmp_path
 ):

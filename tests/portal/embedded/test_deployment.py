@@ -8,7 +8,6 @@ import subprocess
 from contextlib import suppress
 
 import httpx
-import pytest
 
 from portal.embedded.programs import Program
 from tests.portal.embedded.installation import CHECKOUT, eventually
@@ -51,7 +50,6 @@ def start_proxy(installation, port, upstream):
     )
 
 
-@pytest.mark.slow
 def test_behind_a_proxy_with_external_servers_and_several_workers(installation):
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
