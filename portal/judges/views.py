@@ -8,12 +8,15 @@ from django.views.decorators.http import require_POST
 
 from evals.judge import ping
 from portal.accounts.access import SignedInRequest, instance_admin_view
+from portal.accounts.queries import projects_of
 from portal.embedded import local_judge
 from portal.judges import actions
 from portal.judges.forms import EndpointForm, LocalModelForm
 from portal.judges.models import Activity, Judge, Source
 from portal.ui.forms import posted, reporting_to
 from portal.ui.notices import is_polling, refresh, reporting
+
+OFFERED_PROJECTS = 3
 
 
 def judges(request: SignedInRequest) -> HttpResponse:
@@ -28,7 +31,9 @@ def judge(request: SignedInRequest, pk: int) -> HttpResponse:
     if is_polling(request) and not judge.progress:
         return refresh()
     is_missing = judge.source == Source.LOCAL and not local_judge.is_installed(judge.model)
-    return render(request, "judges/judge.html", {"judge": judge, "is_missing": is_missing})
+    newest = projects_of(request.user).order_by("-pk")[:OFFERED_PROJECTS]
+    context = {"judge": judge, "is_missing": is_missing, "projects": newest}
+    return render(request, "judges/judge.html", context)
 
 
 @instance_admin_view

@@ -9,7 +9,7 @@ from tests.support.site import ended
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
-def press(page, name):
+def click(page, name):
     page.get_by_role("main").get_by_role("button", name=name).or_(
         page.get_by_role("main").get_by_role("link", name=name)
     ).first.click()
@@ -29,34 +29,34 @@ def test_from_the_first_link_through_an_upload_to_triaged_failures(visit, fake):
     page.get_by_label("Your name").fill("Ada")
     page.get_by_label("Email").fill("ada@example.com")
     page.get_by_label("Password").fill("plenty of words")
-    press(page, "Create account")
+    click(page, "Create account")
     page.get_by_label("Project name").fill("Shop")
-    press(page, "Create project")
+    click(page, "Create project")
 
-    press(page, "Import")
+    click(page, "Import")
     page.locator("[type=file]").set_input_files(file)
-    press(page, "Preview first")
+    click(page, "Preview first")
     expect(page.locator("#after2-1")).to_contain_text(
         "I'm <PERSON_1>. Bring it on Friday after 4 PM."
     )
     page.get_by_role("button", name="Import").click()
-    press(page, "Run rubrics")
-    press(page, "Write a rubric")
-    press(page, "Your own criteria")
+    click(page, "Run rubrics")
+    click(page, "Write a rubric")
+    click(page, "Your own criteria")
     page.get_by_label("Name", exact=True).fill("Confirms the time")
     page.get_by_label("What a pass looks like").fill("The assistant confirms the time.")
-    press(page, "Create the rubric")
-    press(page, "Run on a dataset")
-    run_form = page.url
-    press(page, "Set up a judge")
-    press(page, "Add an endpoint")
+    click(page, "Create the rubric")
+    click(page, "Run on a dataset")
+    click(page, "Set up a judge")
+    click(page, "Add an endpoint")
     page.get_by_label("Address").fill(fake.url)
     page.get_by_label("Model").fill("fake")
-    press(page, "Save")
-    page.goto(run_form)
+    click(page, "Save")
+    click(page, "Shop")
+    click(page, "New run")
     expect(page.get_by_text("about 4")).to_be_visible()
     page.get_by_role("button", name="Run").click()
-    press(page, "Triage")
+    click(page, "Triage")
 
     expect(page.locator("#turn-2 mark")).to_have_text("set for Friday")
     expect(page.locator(".reason")).to_have_text(f"Turn 2 drops the time. {MARKUP}")
@@ -101,7 +101,7 @@ def test_a_selection_or_everything_that_matches_goes_into_a_dataset(visit, cast,
     page.get_by_label("Select c1").check()
     expect(page.get_by_text("1 selected of 3 transcripts")).to_be_visible()
     page.get_by_label("Select c1").uncheck()
-    press(page, "Add to dataset")
+    click(page, "Add to dataset")
     page.get_by_label("Dataset").fill("Light")
     page.get_by_role("button", name="Add").click()
 

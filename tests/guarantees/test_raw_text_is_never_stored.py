@@ -13,6 +13,7 @@ import pytest
 import redis
 from django.db import connection
 
+from portal.api.actions import create_token
 from portal.work import delivery
 from tests.fake_judge import verdict
 from tests.support.cast import as_lines
@@ -135,12 +136,17 @@ def test_no_marker_rests_anywhere_at_any_time(site, cast, project, fake, judge):
     example["messages"].append({"role": "assistant", "content": "No."})
     rubric = {"name": "Any", "criteria": "It helps.", "steps": ["Check."], "examples": [example]}
     client.post("/p/shop/rubrics/import/", files={"file": (marker("yaml"), json.dumps(rubric))})
+    token = create_token(project=project, name="CI", is_ingest_only=True, by=cast.admin.user)
+    sent = f"User: I am {marker('sent')}\nAssistant: Welcome."
+    bearer = {"Authorization": f"Bearer {token}"}
+    client.post("/api/v1/imports?dataset=Chats", content=sent, headers=bearer)
     piped = site.start(*site.command, "ingest", "-", "--project=shop", "--dataset=chats")
     piped.communicate(f"User: I am {marker('piped')}\nAssistant: Hello.")
-    ended(project.imports.order_by("pk")[1])
+    for each in project.imports.all():
+        ended(each)
     assert site.run("evaluate", "--project=shop", "--dataset=chats", "--rubric=any").returncode == 1
 
-    assert (project.transcripts.count(), len(fake.requests)) == (5, 3)
+    assert (project.transcripts.count(), len(fake.requests)) == (6, 4)
     assert hunt.leaks() == set()
 
 

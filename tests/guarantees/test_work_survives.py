@@ -66,7 +66,9 @@ def test_workers_are_killed_during_a_run_and_an_import(site, project, halfway):
     importing = begin_import(project, *chats(600), dataset="Later")
     eventually(lambda: project.transcripts.count() > CASES)
 
-    for worker in site.processes("--queue bulk"):
+    workers = site.processes("turnmark-bulk")
+    assert len(workers) >= 2
+    for worker in workers:
         worker.kill()
 
     halfway.finish()

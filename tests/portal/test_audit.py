@@ -1,3 +1,5 @@
+import re
+
 from portal.audit.models import Entry
 from portal.transcripts.actions import change_settings
 from portal.transcripts.jobs import enforce_retention
@@ -23,7 +25,7 @@ def test_changes_exports_and_deletions_are_logged_without_a_word_of_any_transcri
         ("Ada Admin", "delete_transcripts"),
         (None, "retention"),
     ]
-    assert "transcript (1)" in text_of(cast.admin.open("audit"))
+    assert re.search(r"Deleted: [^:]*transcript \(1\)", text_of(cast.admin.open("audit")))
     assert "Friday" not in str(list(Entry.objects.values()))
 
 

@@ -5,6 +5,7 @@ from django.core.exceptions import ValidationError
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Schema
+from ninja import Status as Reply
 
 from evals.gating import worst
 from evals.result import Status
@@ -105,7 +106,7 @@ def get_verdict(request: ProjectRequest, id: int, required: Query[Requirement]) 
     """The status is 202 while it runs."""
     run = _run(request, id)
     if run.state == State.RUNNING:
-        return 202, {"state": run.state, "exit_status": None, "summary": []}
+        return Reply(202, {"state": run.state, "exit_status": None, "summary": []})
     if run.state != State.DONE:
         return {"state": run.state, "exit_status": Exit.BAD_USAGE, "summary": [run.problem]}
     checks = _checks(request, run, required)
