@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, field_validator
 
 from evals.conversation import Conversation
 from evals.result import Result, Status
-from evals.rubric import KINDS, RoleAdherenceRubric, Rubric
+from evals.rubric import KINDS, Rubric
 from evals.scoring.dialogue import exchanges, messages
 from evals.scoring.fields import needed_fields
 
@@ -25,6 +25,7 @@ BENCHMARKS = {
     "role-adherence": "role_adherence",
     "knowledge-retention": "knowledge_retention",
 }
+MULTI_TURN = ("conversation_completeness", "role_adherence", "knowledge_retention")
 DATA_FOLDERS = ("/test_data", "/data")
 
 
@@ -116,13 +117,9 @@ def job_for(rubric: Rubric, *, name: str, model: str, url: str) -> dict[str, Any
 
 
 def as_rows(conversations: Iterable[Conversation], rubric: Rubric) -> Iterator[str]:
-    is_multi_turn = isinstance(rubric, RoleAdherenceRubric) or rubric.kind in (
-        "conversation_completeness",
-        "knowledge_retention",
-    )
     for conversation in conversations:
         row: dict[str, Any] = {"id": conversation.id}
-        if is_multi_turn:
+        if rubric.kind in MULTI_TURN:
             row["turns"] = [
                 {"role": "assistant" if m.is_reply else "user", "content": m.text}
                 for m in messages(conversation)

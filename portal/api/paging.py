@@ -1,9 +1,6 @@
-from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
-from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
-from django.forms import BaseForm
 from ninja import Field, Schema
 
 Item = TypeVar("Item")
@@ -19,21 +16,8 @@ class Page(Schema, Generic[Item]):
     next: int | None
 
 
-def page_of(
-    rows: QuerySet[Any], cursor: Cursor, seen: Callable[[list[Any]], object] = len
-) -> dict[str, Any]:
+def page_of(rows: QuerySet[Any], cursor: Cursor) -> dict[str, Any]:
     """Oldest first, by id, so that the last page is as quick as the first and no row is skipped."""
     found = list(rows.filter(pk__gt=cursor.after).order_by("pk")[: cursor.limit + 1])
-    seen(items := found[: cursor.limit])
+    items = found[: cursor.limit]
     return {"items": items, "next": items[-1].pk if len(found) > len(items) else None}
-
-
-def body_of(*content_types: str) -> dict[str, Any]:
-    """Tells OpenAPI of a route that takes a file as its whole body."""
-    schema = {"schema": {"type": "string", "format": "binary"}}
-    return {"requestBody": {"required": True, "content": dict.fromkeys(content_types, schema)}}
-
-
-def require_valid(filters: BaseForm) -> None:
-    if filters.errors:
-        raise ValidationError([f"{name}: {errors[0]}" for name, errors in filters.errors.items()])

@@ -67,8 +67,9 @@ def next_steps(project: Project, user: User) -> Iterator[Step]:
             yield Step("Invite your colleagues", why, "Members", page("members"))
         why = "Until its examples get their verdicts and reviewers approve it, its runs are trials."
         yield Step(f"Agree on “{draft.rubric}”", why, "Open it", draft.rubric.get_absolute_url())
-    run = evaluations(project).exclude(judge=None).select_related("judge").first()
-    if judge := run.judge if run else judge:
+    if run := evaluations(project).exclude(judge=None).select_related("judge").first():
+        judge = run.judge
+    if judge:
         judged = [version for version in versions if version.definition.needs_judge]
         if version := next(iter(uncalibrated(judged, judge)), None):
             why = "Compare the judge with people, and choose its pass mark from that."

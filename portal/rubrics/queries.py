@@ -42,10 +42,13 @@ def version_in_force(rubric: Rubric) -> Version:
     return next((each for each in rubric.versions.all() if each.is_approved), rubric.latest)
 
 
+def in_use(project: Project) -> QuerySet[Rubric]:
+    """Those that people wrote, and have not retired."""
+    return project.rubrics.filter(is_retired=False, is_builtin=False)
+
+
 def runnable_versions(project: Project) -> list[Version]:
-    rubrics = project.rubrics.filter(is_retired=False, is_builtin=False).prefetch_related(
-        "versions"
-    )
+    rubrics = in_use(project).prefetch_related("versions")
     pairs = ((version_in_force(rubric), rubric.latest) for rubric in rubrics)
     return [version for pair in pairs for version in dict.fromkeys(pair)]
 

@@ -5,6 +5,7 @@ from django import forms
 from portal.accounts.models import Project
 from portal.judges.fields import JudgeForm
 from portal.rubrics.models import State
+from portal.rubrics.queries import in_use
 from portal.schedules.models import Period
 
 
@@ -28,7 +29,7 @@ class ScheduleForm(JudgeForm):
             empty_label="A random sample of new transcripts",
             help_text="A dataset is judged afresh each time, which shows whether the judge drifts.",
         )
-        rubrics = project.rubrics.filter(is_retired=False, is_builtin=False)
+        rubrics = in_use(project)
         self.fields["rubrics"] = forms.ModelMultipleChoiceField(
             rubrics,
             initial=rubrics.filter(versions__state=State.APPROVED),

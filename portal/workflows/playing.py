@@ -17,6 +17,7 @@ from portal.runs.models import Result, Run, State
 from portal.scripts.actions.live import store_played
 from portal.scripts.queries import settings_of
 from portal.transcripts.sanitizing import sanitize_here
+from portal.triage.actions.queueing import lane_of
 from portal.triage.models import Failure, Lane
 from portal.webhooks.actions import announce_regression
 
@@ -55,7 +56,7 @@ def follow_scripts(*, run: Run, results: Sequence[Result]) -> None:
         )
         earlier = items.exclude(transcript=result.transcript_id)
         earlier.filter(lane=Lane.UNSCORED).delete()
-        lane = Lane.FAILED if result.version.is_approved else Lane.TRIAL
+        lane = lane_of(result)
         if result.status != Status.FAILED or not (item := earlier.filter(lane=lane).last()):
             continue
         items.filter(transcript=result.transcript_id, lane=Lane.UNSCORED).delete()

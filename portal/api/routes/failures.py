@@ -8,10 +8,11 @@ from ninja import Field, Query, Router, Schema
 
 from portal.accounts.access import ProjectRequest
 from portal.api.access import READ, WRITE
-from portal.api.paging import Cursor, Page, page_of, require_valid
+from portal.api.inputs import require_valid
+from portal.api.paging import Cursor, Page, page_of
 from portal.gates.actions import hand_over_suite
 from portal.gates.queries import gating_version, suite_of
-from portal.transcripts.queries import settings_of
+from portal.transcripts.queries import held
 from portal.triage.actions import changes
 from portal.triage.actions.sightings import record_items_seen
 from portal.triage.forms import QueueForm
@@ -44,8 +45,7 @@ class Filters(Cursor):
 
 
 def _released(request: ProjectRequest, failures: Any) -> Any:
-    held = request.project.transcripts.filter(settings_of(request.project).held)
-    return failures.exclude(transcript__in=held).select_related("rubric", "result")
+    return failures.exclude(transcript__in=held(request.project)).select_related("rubric", "result")
 
 
 @router.get("failures", auth=READ, response=Page[FailureOut])
@@ -53,10 +53,9 @@ def list_failures(request: ProjectRequest, filters: Query[Filters]) -> Any:
     """Without those whose transcripts are held for a redaction review."""
     form = QueueForm(filters.model_dump(), project=request.project)
     require_valid(form)
-    failures = _released(request, form.failures(filters.tab))
-    return page_of(
-        failures, filters, lambda items: record_items_seen(user=request.user, failures=items)
-    )
+    page = page_of(_released(request, form.failures(filters.tab)), filters)
+    record_items_seen(user=request.user, failures=page["items"])
+    return page
 
 
 class Decision(Schema):

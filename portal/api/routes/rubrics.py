@@ -7,7 +7,8 @@ from ninja import Field, Query, Router, Schema
 
 from portal.accounts.access import ProjectRequest
 from portal.api.access import READ, WRITE
-from portal.api.paging import Cursor, Page, body_of, page_of
+from portal.api.inputs import body_of
+from portal.api.paging import Cursor, Page, page_of
 from portal.api.routes.transcripts import Rejected
 from portal.calibration.actions.importing import import_labels
 from portal.calibration.actions.sightings import record_case_sightings
@@ -17,7 +18,7 @@ from portal.rubrics import queries
 from portal.rubrics.actions.files import import_rubrics, parse_rubrics
 from portal.rubrics.models import Rubric
 from portal.scripts.actions.writing import import_scripts
-from portal.transcripts.queries import settings_of
+from portal.transcripts.queries import held
 from portal.transcripts.sanitizing import sanitize_in_worker
 
 router = Router(tags=["Rubrics, scripts and labels"])
@@ -96,16 +97,13 @@ class LabelOut(Schema):
 @router.get("labels", auth=READ, response=Page[LabelOut])
 def list_labels(request: ProjectRequest, question: str, cursor: Query[Cursor]) -> Any:
     """`question` is a rubric's or an imported question's slug. This counts as seeing verdicts."""
-
-    def seen(labels: list[Label]) -> None:
-        for each in {label.question for label in labels}:
-            ids = {label.transcript_id for label in labels if label.question == each}
-            record_case_sightings(user=request.user, about=each, ids=ids)
-
-    project = request.project
-    labels = Label.objects.filter(question__project=project, question__slug=question)
-    released = labels.exclude(transcript__in=project.transcripts.filter(settings_of(project).held))
-    return page_of(released.select_related("question", "user"), cursor, seen)
+    labels = Label.objects.filter(question__project=request.project, question__slug=question)
+    released = labels.exclude(transcript__in=held(request.project))
+    page = page_of(released.select_related("question", "user"), cursor)
+    for each in {label.question for label in page["items"]}:
+        ids = {label.transcript_id for label in page["items"] if label.question == each}
+        record_case_sightings(user=request.user, about=each, ids=ids)
+    return page
 
 
 class ReceiptOut(Schema):

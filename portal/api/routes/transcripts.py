@@ -10,7 +10,8 @@ from evals.exports import FORMATS
 from evals.readers import Choices
 from portal.accounts.access import ProjectRequest
 from portal.api.access import DELETE, INGEST, READ, WRITE
-from portal.api.paging import Cursor, Page, body_of, page_of, require_valid
+from portal.api.inputs import body_of, require_valid
+from portal.api.paging import Cursor, Page, page_of
 from portal.datasets.queries import exportable, members, with_sizes
 from portal.imports.actions import create_import
 from portal.imports.models import Import

@@ -15,6 +15,7 @@ from portal.calibration.actions.meaning import ask_again, keep_labels
 from portal.calibration.panel import Panel
 from portal.calibration.staleness import changes_since
 from portal.judges.fields import RepeatsForm
+from portal.rubrics.queries import in_use
 from portal.rubrics.views.lookups import rubric_or_404, version_or_404
 from portal.rubrics.wording import changes_between
 
@@ -28,9 +29,7 @@ def labels(request: ProjectRequest) -> HttpResponse:
     imported = project.questions.filter(is_imported=True).select_related("rubric", "project")
     context = {
         "tasks": queries.open_tasks(project, request.user),
-        "rubrics": project.rubrics.filter(is_retired=False, is_builtin=False)
-        .annotate(labelled=labelled)
-        .order_by("name"),
+        "rubrics": in_use(project).annotate(labelled=labelled).order_by("name"),
         "questions": imported.annotate(size=Count("labels")).order_by("name"),
     }
     return render(request, "calibration/labels.html", context)

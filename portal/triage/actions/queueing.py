@@ -41,7 +41,7 @@ def queue_results(*, project: Project, results: Sequence[Result]) -> None:
             if item and _is_overtaken(item, result):
                 del items[key]
         elif not item or _takes_over(item, result):
-            items[key] = _showing(item or Failure(project=project), result, _lane(result))
+            items[key] = _showing(item or Failure(project=project), result, lane_of(result))
             touched.add(key)
     if gone := [item.pk for key, item in before.items() if items.get(key) is not item]:
         Failure.objects.filter(pk__in=gone).delete()
@@ -53,7 +53,7 @@ def queue_results(*, project: Project, results: Sequence[Result]) -> None:
     )
 
 
-def _lane(result: Result) -> Lane:
+def lane_of(result: Result) -> Lane:
     if result.status == Status.UNSCORED:
         return Lane.UNSCORED
     return Lane.FAILED if result.version.is_approved else Lane.TRIAL
@@ -76,9 +76,9 @@ def _is_overtaken(item: Failure, passing: Result) -> bool:
 
 
 def _takes_over(item: Failure, result: Result) -> bool:
-    if _lane(result) == item.lane and item.result and result.run_id == item.result.run_id:
+    if lane_of(result) == item.lane and item.result and result.run_id == item.result.run_id:
         return (result.score or 0) < item.score  # Of a run's repeats, the worst is shown.
-    return not _outranks(item.lane, _lane(result))
+    return not _outranks(item.lane, lane_of(result))
 
 
 def _showing(item: Failure, result: Result | None, lane: Lane) -> Failure:
